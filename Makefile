@@ -18,7 +18,7 @@ include build-tools/make/toolchain.mk
 
 CLBAKE := $(BUILD)/clbake
 CLBAKE_PREREQUISITES := $(HELPER_FILES)
-CLBAKE_CPPFLAGS := -Ihost/runtime
+CLBAKE_CPPFLAGS := -Ihost/runtime/include -Ihost/runtime
 CLBAKE_LDLIBS := -ldl -pthread -lm
 CLBAKE_DIR := $(BUILD)/kernels
 CLBAKE_SPIRV_DIR := $(if $(filter build,$(BUILD)),spirv,$(BUILD)/spirv)
@@ -52,4 +52,4 @@ help: ## list the targets
 	    awk -F ':.*## ' '{ printf "  make %-14s %s\n", $$1, $$2 }'
 	@echo "  LLVM=15 or 19 picks the toolchain, and BUILD= the folder."
 
-include build-tools/make/install.mk tests/tests.mk bench/bench.mk
+include build-tools/make/install.mk tests/tests.mk bench/bench.mk $(wildcard tests/*/*.mk)

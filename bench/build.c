@@ -1,7 +1,7 @@
 // Build time: check and compile against the tools run by hand, and growth with the size of the source.
 #include "measure.h"
 
-#include "compiler/toolchain.h"
+#include "pipeline/toolchain.h"
 #include "support/files.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "measure.h"
 
-#include "error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 #include <stdlib.h>

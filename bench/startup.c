@@ -1,7 +1,7 @@
 // Start-up: each run is a new process. A cold one gets empty folders for clbake's, PoCL's and NVIDIA's caches.
 #include "measure.h"
 
-#include "device.h"
+#include "launch/device.h"
 #include "support/files.h"
 #include "support/process.h"
 

@@ -2,7 +2,7 @@
 #include "measure.h"
 
 #include "../host/vadd/width.h"
-#include "error.h"
+#include "base/error.h"
 #include "support/process.h"
 #include "vadd_cl.h"
 

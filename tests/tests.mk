@@ -41,10 +41,10 @@ $(UNIT_TESTS) $(DEVICE_TESTS) $(AGREEMENT_TESTS) $(T)/run-kernel $(T)/build-onli
 	$(CC) $(LDFLAGS) $(filter %.o,$^) $(RUNTIME) $(LDLIBS) -lcjson -lcmocka -lOpenCL -o $@
 
 $(T)/mock_icd.so: tests/support/mock_icd.c tests/support/mock_icd.h
-$(T)/shim.so: tests/conformance/shim.c $(addprefix build-tools/,compiler/options.c support/text.c support/files.c) $(RUNTIME)
+$(T)/shim.so: tests/conformance/shim.c $(addprefix build-tools/,pipeline/options.c support/text.c support/files.c) $(RUNTIME)
 $(T)/mock_icd.so $(T)/shim.so: | $(BUILD)/prerequisites
 	@mkdir -p $(@D)
-	$(CC) -Ihost/runtime $(TEST_FLAGS) -DCL_TARGET_OPENCL_VERSION=300 $(CFLAGS) -fPIC -shared -Wl,-Bsymbolic $(filter-out %.h,$^) -o $@
+	$(CC) -Ihost/runtime/include -Ihost/runtime $(TEST_FLAGS) -DCL_TARGET_OPENCL_VERSION=300 $(CFLAGS) -fPIC -shared -Wl,-Bsymbolic $(filter-out %.h,$^) -o $@
 
 test: all $(UNIT_TESTS) $(DEVICE_TESTS) $(T)/run-kernel $(T)/mock_icd.so ## the unit, device and command-line tests
 	@tests/run.sh $(DRIVERS) oclgrind

@@ -2,7 +2,7 @@
 #ifndef BUNDLE_STORED_H
 #define BUNDLE_STORED_H
 
-#include "bundle.h"
+#include "format/bundle.h"
 #include "support/json.h"
 
 #define LARGEST_BUNDLE ((size_t)1 << 31)

@@ -1,6 +1,6 @@
 #include "bundle/stored.h"
 
-#include "hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #include "command/command.h"
 
 #include "bundle/stored.h"
-#include "compiler/profile_file.h"
-#include "kinds.h"
+#include "load/kinds.h"
+#include "pipeline/profile_file.h"
 #include "support/files.h"
 #include "targets/target.h"
 

@@ -1,7 +1,7 @@
 // clbake cache.
 #include "command/command.h"
 
-#include "cache.h"
+#include "base/cache.h"
 
 #include <stdlib.h>
 

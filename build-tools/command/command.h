@@ -2,8 +2,8 @@
 #ifndef COMMAND_H
 #define COMMAND_H
 
-#include "compiler/request.h"
-#include "discovery.h"
+#include "driver/discovery.h"
+#include "pipeline/request.h"
 
 typedef int command_function(const char *const *words);
 command_function run_check, run_compile, run_build, run_conformance_compiler, run_merge, run_embed, run_load,

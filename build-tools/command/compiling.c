@@ -1,7 +1,7 @@
 // The command line and the outputs that check, compile and build share.
 #include "command/command.h"
 
-#include "compiler/profile_file.h"
+#include "pipeline/profile_file.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "targets/target.h"

@@ -1,7 +1,7 @@
 // The offline-compiler interface of the Khronos conformance suite.
 #include "command/command.h"
 
-#include "compiler/profile_file.h"
+#include "pipeline/profile_file.h"
 
 static const clb_found_device *device_named(const char *name)
 {

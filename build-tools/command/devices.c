@@ -1,8 +1,8 @@
 // clbake devices.
 #include "command/command.h"
 
-#include "compiler/profile_file.h"
-#include "kinds.h"
+#include "load/kinds.h"
+#include "pipeline/profile_file.h"
 #include "support/files.h"
 
 #include <stdlib.h>

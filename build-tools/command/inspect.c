@@ -2,7 +2,7 @@
 #include "command/command.h"
 
 #include "bundle/stored.h"
-#include "kinds.h"
+#include "load/kinds.h"
 #include "support/files.h"
 
 #include <stdlib.h>

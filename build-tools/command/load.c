@@ -1,7 +1,7 @@
 // clbake load, and the step of a native build that runs the driver.
 #include "command/command.h"
 
-#include "opencl.h"
+#include "driver/opencl.h"
 #include "support/files.h"
 
 #include <stdlib.h>

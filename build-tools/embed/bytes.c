@@ -1,7 +1,7 @@
 // The bundle as a C array.
 #include "embed/embed.h"
 
-#include "compiler/toolchain.h"
+#include "pipeline/toolchain.h"
 #include "support/files.h"
 #include "support/process.h"
 

@@ -2,7 +2,7 @@
 .PHONY: install uninstall dist windows
 
 PREFIX ?= /usr/local
-VERSION := $(shell sed -n 's/^\#define CLBAKE_VERSION "\(.*\)"/\1/p' host/runtime/clbake.h)
+VERSION := $(shell sed -n 's/^\#define CLBAKE_VERSION "\(.*\)"/\1/p' host/runtime/include/clbake.h)
 export PREFIX DESTDIR VERSION
 
 install: $(CLBAKE) $(HELPER_FILES) $(BUILD)/libclbake.a $(BUILD)/libclbake.so.0 ## install under PREFIX= and DESTDIR=
@@ -20,17 +20,17 @@ dist: ## write a source archive
 
 MINGW ?= x86_64-w64-mingw32
 W := $(BUILD)/windows
-WINDOWS_FLAGS := -std=c11 -O2 $(WARNINGS) $(if $(WERROR),-Werror) -MMD -MP -isystem $(W)/include -Ihost/runtime -I$(CLBAKE_DIR)
+WINDOWS_FLAGS := -std=c11 -O2 $(WARNINGS) $(if $(WERROR),-Werror) -MMD -MP -isystem $(W)/include -Ihost/runtime/include -Ihost/runtime -I$(CLBAKE_DIR)
 windows_objects = $(patsubst %.c,$(BUILD)/obj/windows/%.o,$1)
 
 # The cross-compiler must see these headers, and none of the system's others.
-$(W)/include/xxhash.h: host/runtime/clbake.h | $(BUILD)/prerequisites
+$(W)/include/xxhash.h: host/runtime/include/clbake.h | $(BUILD)/prerequisites
 	@mkdir -p $(@D)
 	cp -r /usr/include/CL /usr/include/xxhash.h $< $(@D)
 $(BUILD)/obj/windows/%.o: %.c | $(W)/include/xxhash.h
 	@mkdir -p $(@D)
 	$(MINGW)-gcc $(WINDOWS_FLAGS) -c $< -o $@
-$(W)/libclbake.a: $(call windows_objects,$(RUNTIME_SOURCES) host/runtime/platform_windows.c)
+$(W)/libclbake.a: $(call windows_objects,$(RUNTIME_SOURCES) host/runtime/base/platform_windows.c)
 	rm -f $@ && $(MINGW)-ar rcs $@ $^
 VADD_FOR_WINDOWS := $(call windows_objects,$(wildcard host/vadd/*.c) $(CLBAKE_DIR)/vadd_cl.c)
 $(VADD_FOR_WINDOWS): | $(CLBAKE_DIR)/vadd_cl.h

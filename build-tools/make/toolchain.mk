@@ -26,8 +26,8 @@ $(BUILD)/obj/%.o: %.c $(SETTINGS) | $(BUILD)/prerequisites
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(LOCAL_FLAGS) $(CFLAGS) -c $< -o $@
 
-RUNTIME_SOURCES := $(filter-out %_windows.c %_posix.c,$(wildcard host/runtime/*.c))
-RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES) host/runtime/platform_posix.c)
+RUNTIME_SOURCES := $(filter-out %_windows.c %_posix.c,$(wildcard host/runtime/*/*.c))
+RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES) host/runtime/base/platform_posix.c)
 $(RUNTIME_OBJECTS): private LOCAL_FLAGS := -fPIC -fvisibility=hidden
 
 # The tool and the tests use the runtime's inner names too. Users' archive hides them.
@@ -44,19 +44,19 @@ $(BUILD)/libclbake.so.0: $(RUNTIME_OBJECTS)
 TOOL_FLAGS := -D_GNU_SOURCE -DCLBAKE_LLVM=$(LLVM) -Ibuild-tools -isystem $(LLVM_ROOT)/include
 CLANG_HEADERS_FLAG = -DCLBAKE_CLANG_HEADERS='"$(shell $(LLVM_ROOT)/bin/clang -print-resource-dir)/include"'
 $(BUILD)/obj/build-tools/%.o: private LOCAL_FLAGS := $(TOOL_FLAGS)
-$(BUILD)/obj/build-tools/describe/main.o: private LOCAL_FLAGS = $(TOOL_FLAGS) $(CLANG_HEADERS_FLAG)
+$(BUILD)/obj/build-tools/llvm/describe/main.o: private LOCAL_FLAGS = $(TOOL_FLAGS) $(CLANG_HEADERS_FLAG)
 SUPPORT_OBJECTS := $(call objects,$(addprefix build-tools/support/,text.c json.c features.c))
-TOOL_OBJECTS := $(call objects,$(patsubst %,build-tools/%/*.c,support bundle compiler targets embed))
+TOOL_OBJECTS := $(call objects,$(patsubst %,build-tools/%/*.c,support bundle pipeline targets targets/* embed))
 
 $(BUILD)/clbake: $(call objects,build-tools/command/*.c) $(TOOL_OBJECTS) $(RUNTIME)
 	$(link) -lcjson
 
-$(HELPERS)/clbake-describe: $(call objects,build-tools/describe/*.c) $(SUPPORT_OBJECTS)
+$(HELPERS)/clbake-describe: $(call objects,build-tools/llvm/describe/*.c) $(SUPPORT_OBJECTS)
 	$(link) -lcjson -L$(LLVM_ROOT)/lib -lclang
 
 # Static, since loading the shared LLVM takes several times as long as lowering a typical file.
 LLVM_LIBRARIES = $(shell $(LLVM_ROOT)/bin/llvm-config --link-static --ldflags --libs --system-libs passes nvptx linker)
-$(HELPERS)/clbake-lower: $(call objects,build-tools/lower/*.c) $(SUPPORT_OBJECTS)
+$(HELPERS)/clbake-lower: $(call objects,$(patsubst %,build-tools/llvm/%/*.c,lower spir ptx)) $(SUPPORT_OBJECTS)
 	$(link) -no-pie -Wl,--as-needed -lcjson $(LLVM_LIBRARIES) -lstdc++
 
 # The libraries of builtins. They are optimised with each program that uses them.

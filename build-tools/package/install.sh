@@ -21,7 +21,7 @@ put 755 lib/clbake/helpers "$BUILD"/helpers/clbake-*
 put 644 lib/clbake/helpers "$BUILD"/helpers/*.bc
 [ ! -e "$BUILD/helpers/ptxas" ] || put 755 lib/clbake/helpers "$BUILD/helpers/ptxas"
 put 644 lib "$BUILD"/libclbake.{a,so.0}
-put 644 include "$here/../../host/runtime/clbake.h"
+put 644 include "$here/../../host/runtime/include/clbake.h"
 put 644 share/clbake "$here/../clbake.mk"
 put 644 lib/cmake/clbake "$here/clbake-config.cmake"
 put_with_version lib/cmake/clbake clbake-config-version.cmake

@@ -1,6 +1,6 @@
 #include "support/files.h"
 
-#include "platform.h"
+#include "base/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef TARGETS_TARGET_H
 #define TARGETS_TARGET_H
 
-#include "compiler/request.h"
+#include "pipeline/request.h"
 
 // One image in the making.
 typedef struct making {

@@ -11,7 +11,7 @@ embed_k() {
     call() {
         printf '#include "k_cl.h"\nvoid g(k_cl *p, clbake_grid r, clbake_buffer b, clbake_local l, clbake_image i, int *host)\n' >use.c
         printf '{ k_cl_f(p, r, %s, NULL); }\n' "$1" >>use.c
-        cc -w -fsyntax-only -I "$ROOT/host/runtime" use.c
+        cc -w -fsyntax-only -I "$ROOT/host/runtime/include" use.c
     }
     call 'b, l, i, 1'
     local wrong
@@ -35,7 +35,7 @@ END
     echo 'int main(void) { return k_cl_BIG == k2nd_copy_RED || k_cl_tune_load(NULL, clbake_range(1), NULL); }' >>use.c
     link_program use use.c k_cl.c 'sub dir/2nd-copy.c'
     ./use
-    c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I "$ROOT/host/runtime" -x c++ use.c
+    c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I "$ROOT/host/runtime/include" -x c++ use.c
 }
 
 @test "variants with different signatures get launchers of their own" {

@@ -67,5 +67,5 @@ link_program() {
     read -r compiler _ <"$BUILD/settings"
     read -ra flags <<<"$(grep -o -e '-fsanitize=[a-z,]*' "$BUILD/settings" | head -n 1)"
     [[ " $* " == *" -c "* ]] || flags+=("$BUILD/libclbake.a" -ldl -pthread)
-    "$compiler" -Wall -Wextra -Wpedantic -Werror -I "$ROOT/host/runtime" -I . -o "$@" "${flags[@]}"
+    "$compiler" -Wall -Wextra -Wpedantic -Werror -I "$ROOT/host/runtime/include" -I . -o "$@" "${flags[@]}"
 }

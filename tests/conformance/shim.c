@@ -2,9 +2,9 @@
 //   SHIM_CLBAKE    the command
 //   SHIM_BUNDLES   a folder of bundles, named by a hash of the source and options; those missing are built
 //   SHIM_ONLY_BUILD  exit after that, to prepare the folder for a machine without clang
-#include "compiler/options.h"
-#include "hash.h"
-#include "opencl.h"
+#include "base/hash.h"
+#include "driver/opencl.h"
+#include "pipeline/options.h"
 #include "support/files.h"
 
 #include <dlfcn.h>

@@ -1,9 +1,9 @@
 // The bundle reader, and all that trusts what it read.
-#include "choice.h"
-#include "compiler/profile_file.h"
+#include "base/hash.h"
 #include "embed/embed.h"
 #include "fuzz.h"
-#include "hash.h"
+#include "load/choice.h"
+#include "pipeline/profile_file.h"
 
 // Mends the sizes and checksums that mutation broke, so that the fuzzer gets past them.
 static void mend(unsigned char *bytes, size_t size)

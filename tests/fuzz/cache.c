@@ -1,5 +1,5 @@
 // Cache entries. The fuzzer does learn to forge a checksum, but then one changed bit must be a miss.
-#include "cache.h"
+#include "base/cache.h"
 #include "fuzz.h"
 
 #include <glob.h>

@@ -1,5 +1,5 @@
 // Build options, as --variant gives them.
-#include "compiler/options.h"
+#include "pipeline/options.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,6 +1,6 @@
 // PoCL's binaries: a piece is never larger than the whole.
 #include "fuzz.h"
-#include "pocl_binary.h"
+#include "load/pocl_binary.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

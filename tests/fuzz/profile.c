@@ -1,6 +1,6 @@
 // Profile files: one that reads must read the same after being written.
-#include "compiler/profile_file.h"
 #include "fuzz.h"
+#include "pipeline/profile_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,6 @@
 #include "on_device.h"
 
-#include "device.h"
+#include "launch/device.h"
 
 clbake_device *device;
 clbake_error err;

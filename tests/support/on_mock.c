@@ -1,6 +1,6 @@
 #include "on_mock.h"
 
-#include "opencl.h"
+#include "driver/opencl.h"
 
 #include <dlfcn.h>
 

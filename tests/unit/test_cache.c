@@ -1,6 +1,6 @@
 // The cache, behind a mock that passes for the one driver that is worth caching for.
 #include "../support/on_mock.h"
-#include "cache.h"
+#include "base/cache.h"
 #include "support/files.h"
 
 #include <glob.h>

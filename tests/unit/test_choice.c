@@ -1,6 +1,6 @@
 // Which image a driver is given.
 #include "../support/on_mock.h"
-#include "profile.h"
+#include "driver/profile.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 // Properties of launch plans, over seeded random ranges and devices.
 #include "../support/testing.h"
-#include "plan.h"
+#include "launch/plan.h"
 
 static clb_group_limits random_limits(uint64_t *seed)
 {

@@ -1,0 +1,190 @@
+#include "llvm/lower/ir.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
+
+LLVMValueRef first_instruction(LLVMValueRef function)
+{
+    LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
+    return entry ? LLVMGetFirstInstruction(entry) : NULL;
+}
+
+LLVMValueRef next_instruction(LLVMValueRef instruction)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    LLVMBasicBlockRef block = next ? NULL : LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+    return block ? LLVMGetFirstInstruction(block) : next;
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+const char *name_of(LLVMValueRef value)
+{
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+const char *source_name_of(LLVMValueRef function)
+{
+    const char *symbol = name_of(function), *mangled = after(symbol, "_Z");
+    if (!mangled)
+        return symbol;
+    char *name = NULL;
+    long length = strtol(mangled + (*mangled == 'L'), &name, 10);
+    return length > 0 ? format("%.*s", (int)length, name) : symbol;
+}
+
+bool is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+}
+
+LLVMValueRef callee_of(LLVMValueRef instruction)
+{
+    LLVMValueRef called = LLVMIsACallInst(instruction) ? global_behind(LLVMGetCalledValue(instruction)) : NULL;
+    return called ? LLVMIsAFunction(called) : NULL;
+}
+
+values calls_of(LLVMValueRef function)
+{
+    values calls = {0};
+    for (LLVMUseRef use = function ? LLVMGetFirstUse(function) : NULL; use; use = LLVMGetNextUse(use))
+        if (callee_of(LLVMGetUser(use)) == function)
+            PUSH(&calls, LLVMGetUser(use));
+    return calls;
+}
+
+LLVMValueRef global_behind(LLVMValueRef pointer)
+{
+    while (LLVMIsAConstantExpr(pointer)) {
+        for (int i = 1; i < LLVMGetNumOperands(pointer); i++)
+            if (!LLVMIsNull(LLVMGetOperand(pointer, (unsigned)i)))
+                return NULL;
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    return LLVMIsAGlobalValue(pointer);
+}
+
+values metadata_of(LLVMValueRef function, const char *kind)
+{
+    values operands = {0};
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == LLVMGetMDKindID(kind, (unsigned)strlen(kind))) {
+            LLVMValueRef node =
+                LLVMMetadataAsValue(LLVMGetGlobalContext(), LLVMValueMetadataEntriesGetMetadata(entries, i));
+            operands.count = LLVMGetMDNodeNumOperands(node);
+            operands.items = allocate(operands.count * sizeof(LLVMValueRef));
+            LLVMGetMDNodeOperands(node, operands.items);
+        }
+    LLVMDisposeValueMetadataEntries(entries);
+    return operands;
+}
+
+const char *metadata_text(LLVMValueRef operand)
+{
+    unsigned length = 0;
+    const char *text = LLVMGetMDString(operand, &length);
+    return text ? format("%.*s", (int)length, text) : "";
+}
+
+unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+void remove_attribute(LLVMValueRef function, const char *name)
+{
+    unsigned kind = attribute_kind(name);
+    if (kind)
+        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+    else
+        LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
+}
+
+void add_attribute(LLVMValueRef function, const char *name)
+{
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(LLVMGetGlobalContext(), attribute_kind(name), 0));
+}
+
+void force_inline(LLVMValueRef function)
+{
+    remove_attribute(function, "noinline");
+    remove_attribute(function, "optnone");
+    add_attribute(function, "alwaysinline");
+}
+
+LLVMBuilderRef builder_before(LLVMValueRef instruction)
+{
+    static LLVMBuilderRef builder;
+    if (!builder)
+        builder = LLVMCreateBuilder();
+    LLVMPositionBuilderBefore(builder, instruction);
+    return builder;
+}
+
+LLVMValueRef assembly_before(LLVMValueRef instruction, LLVMTypeRef result, const char *text, const char *constraints,
+                             LLVMValueRef *inputs, unsigned count, bool has_effects)
+{
+    LLVMTypeRef *types = allocate(count * sizeof(LLVMTypeRef));
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(inputs[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
+    LLVMValueRef code = LLVMGetInlineAsm(type, (char *)text, strlen(text), (char *)constraints, strlen(constraints),
+                                         has_effects, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = LLVMBuildCall2(builder_before(instruction), type, code, inputs, count, "");
+    // In newer LLVM, `memory` with the value 0 is what `readnone` was.
+    const char *const attributes[] = {"nounwind", "willreturn", LLVM_VERSION_MAJOR < 16 ? "readnone" : "memory"};
+    for (size_t i = 0; i < (has_effects ? 2 : COUNT(attributes)); i++)
+        LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                                 LLVMCreateEnumAttribute(LLVMGetGlobalContext(), attribute_kind(attributes[i]), 0));
+    return call;
+}
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef with)
+{
+    if (with)
+        LLVMReplaceAllUsesWith(instruction, with);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMModuleRef read_module(const char *path, bool lazily)
+{
+    LLVMMemoryBufferRef contents = NULL;
+    LLVMModuleRef module = NULL;
+    char *message = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
+        fatal("cannot read %s: %s", path, message);
+    if (lazily ? LLVMGetBitcodeModule2(contents, &module) : LLVMParseBitcode2(contents, &module))
+        fatal("%s is not bitcode that LLVM %d reads", path, LLVM_VERSION_MAJOR);
+    if (!lazily)
+        LLVMDisposeMemoryBuffer(contents);
+    return module;
+}
+
+void write_module(LLVMModuleRef module, const char *path)
+{
+    if (LLVMWriteBitcodeToFile(module, path) != 0)
+        fatal("cannot write %s", path);
+}
+
+void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
+    LLVMPassBuilderOptionsSetSLPVectorization(options, false);
+    LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
+    if (error)
+        fatal("LLVM refused the passes %s: %s", passes, LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(options);
+}

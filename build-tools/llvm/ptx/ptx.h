@@ -1,0 +1,21 @@
+// The parts of the PTX back end that do what no library function can.
+#ifndef LOWER_PTX_H
+#define LOWER_PTX_H
+
+#include "llvm/lower/lower.h"
+
+// The device library reaches images through functions whose names start with this.
+#define IMAGE_INSTRUCTION "__clbake_image_instruction"
+
+// Both expect every function that leads to such a call to have been inlined into its kernels.
+void lower_images(lowering *job);
+void lower_printf(lowering *job);
+
+// Before optimisation, protects what LLVM would get wrong; after it, picks instructions that LLVM would not.
+void pin_instructions(const lowering *job);
+void choose_instructions(const lowering *job, LLVMValueRef function);
+
+// Adds to nvvm.annotations, which is how the code generator learns about a kernel.
+void annotate(LLVMValueRef kernel_function, const char *key, unsigned long long value);
+
+#endif

@@ -1,0 +1,29 @@
+// The options of clBuildProgram, and what each means offline.
+#ifndef PIPELINE_OPTIONS_H
+#define PIPELINE_OPTIONS_H
+
+#include "support/text.h"
+
+typedef struct build_options {
+    strings front_end; // for clang
+    strings lowering;  // for clbake-lower
+    strings driver;    // recorded in the bundle, and passed at load
+    strings source;    // for a driver that compiles the source itself
+    strings include_folders;
+    unsigned standard; // as in __OPENCL_C_VERSION__; 0 until it is given
+    bool debug, warnings_are_errors, no_warnings;
+} build_options;
+
+// Takes one option from `words`, and returns how many words that was: 0, with `problem` set, if it is no valid option.
+size_t options_take(build_options *options, const char *const *words, const char **problem);
+
+// Splits at white space, as a driver does; quotes group, and a backslash keeps a quote or a space. False if a quote
+// is left open.
+bool options_split(strings *words, const char *text);
+
+static inline unsigned options_standard(const build_options *options)
+{
+    return options->standard ? options->standard : 120;
+}
+
+#endif

@@ -1,0 +1,160 @@
+#include "driver/profile.h"
+
+#include "driver/opencl.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The newest bitcode seen to load on drivers that do not tell their LLVM version.
+enum { INTEL_SPIR_LLVM = 19, OCLGRIND_SPIR_LLVM = 15 };
+
+bool clb_profile_has(const clb_profile *profile, const char *feature)
+{
+    return clb_has_word(profile->features, feature, strlen(feature));
+}
+
+static bool add_features(clb_profile *profile, const char *names, clbake_error *err)
+{
+    size_t size = strlen(profile->features) + strlen(names) + 2;
+    char *features = realloc(profile->features, size);
+    if (!features)
+        return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
+    profile->features = features;
+    clb_append(features, size, " %s", names);
+    return true;
+}
+
+static bool imply_feature(clb_profile *profile, bool condition, const char *name, clbake_error *err)
+{
+    return !condition || clb_profile_has(profile, name) || add_features(profile, name, err);
+}
+
+// Before OpenCL 3.0, a device's optional features follow from its version and other queries.
+static bool add_implied_features(clb_profile *profile, clbake_error *err)
+{
+    static const char *const in_opencl_2[] = {
+        "__opencl_c_generic_address_space",
+        "__opencl_c_program_scope_global_variables",
+        "__opencl_c_atomic_order_acq_rel",
+        "__opencl_c_atomic_order_seq_cst",
+        "__opencl_c_atomic_scope_device",
+        "__opencl_c_atomic_scope_all_devices",
+        "__opencl_c_work_group_collective_functions",
+        "__opencl_c_pipes",
+        "__opencl_c_device_enqueue",
+    };
+    bool opencl_2 = profile->opencl_version / 100 == 2;
+    for (size_t i = 0; i < CLB_COUNT(in_opencl_2); i++)
+        if (!imply_feature(profile, opencl_2, in_opencl_2[i], err))
+            return false;
+    return imply_feature(profile, profile->images, "__opencl_c_images", err) &&
+           imply_feature(profile, profile->images && opencl_2, "__opencl_c_read_write_images", err) &&
+           imply_feature(profile, clb_profile_has(profile, "cl_khr_subgroups"), "__opencl_c_subgroups", err);
+}
+
+// Drivers are recognised here and nowhere else. cl_khr_spir promises only LLVM 3.2's bitcode, hence the list.
+static void recognise_driver(clb_profile *profile)
+{
+    if (strstr(profile->platform_name, "Portable Computing Language")) {
+        const char *llvm = strstr(profile->platform_version, "LLVM ");
+        profile->spir_llvm = llvm ? (unsigned)strtoul(llvm + strlen("LLVM "), NULL, 10) : 0;
+        profile->compiles_per_local_size = true;
+    } else if (strstr(profile->platform_name, "Intel") && (profile->type & CL_DEVICE_TYPE_CPU)) {
+        profile->spir_llvm = INTEL_SPIR_LLVM;
+        profile->worth_caching = true;
+    } else if (strstr(profile->platform_name, "Oclgrind")) {
+        profile->spir_llvm = OCLGRIND_SPIR_LLVM;
+    }
+    if (!clb_profile_has(profile, "cl_khr_spir"))
+        profile->spir_llvm = 0;
+    // Other drivers for NVIDIA's hardware answer the same query, but take no PTX.
+    if (!strstr(profile->platform_name, "NVIDIA"))
+        profile->compute_capability = 0;
+}
+
+bool clb_profile_complete(clb_profile *profile, clbake_error *err)
+{
+    if (strncmp(profile->version, "OpenCL ", strlen("OpenCL ")) == 0) {
+        char *end;
+        unsigned long major = strtoul(profile->version + strlen("OpenCL "), &end, 10);
+        profile->opencl_version = (unsigned)(major * 100 + (*end == '.' ? strtoul(end + 1, NULL, 10) * 10 : 0));
+    }
+    recognise_driver(profile);
+    // The vector width is there because virtual machines give different processors one name.
+    snprintf(profile->identity, sizeof profile->identity, "%s; %s; driver %s; %s; %s; vectors of %u", profile->name,
+             profile->version, profile->driver_version, profile->platform_name, profile->platform_version,
+             (unsigned)profile->vector_width);
+    return add_implied_features(profile, err);
+}
+
+static bool query_language_features(clb_profile *profile, cl_device_id device, clbake_error *err)
+{
+    size_t size = 0;
+    if (clb_cl.clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, 0, NULL, &size) != CL_SUCCESS || !size)
+        return true;
+    cl_name_version *features = clb_allocate(size, 1, err);
+    bool ok = features != NULL;
+    if (ok && clb_cl.clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL) == CL_SUCCESS)
+        for (size_t i = 0; ok && i < size / sizeof *features; i++)
+            ok = imply_feature(profile, true, features[i].name, err);
+    free(features);
+    return ok;
+}
+
+bool clb_profile_query(clb_profile *profile, cl_device_id device, clbake_error *err)
+{
+    *profile = (clb_profile){0};
+#define QUERY(name, field)                                                                                             \
+    {                                                                                                                  \
+        name, #name, sizeof profile->field, &profile->field                                                            \
+    }
+    const struct {
+        cl_device_info query;
+        const char *name;
+        size_t size;
+        void *value;
+    } numbers[] = {
+        {CL_DEVICE_PLATFORM, "CL_DEVICE_PLATFORM", sizeof(cl_platform_id), &profile->platform},
+        QUERY(CL_DEVICE_TYPE, type),
+        QUERY(CL_DEVICE_ADDRESS_BITS, address_bits),
+        QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, vector_width),
+        QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, compute_units),
+        QUERY(CL_DEVICE_ENDIAN_LITTLE, little_endian),
+        QUERY(CL_DEVICE_IMAGE_SUPPORT, images),
+        QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, shares_memory),
+        QUERY(CL_DEVICE_LOCAL_MEM_SIZE, local_memory),
+    };
+    for (size_t i = 0; i < CLB_COUNT(numbers); i++) {
+        cl_int code = clb_cl.clGetDeviceInfo(device, numbers[i].query, numbers[i].size, numbers[i].value, NULL);
+        if (code != CL_SUCCESS)
+            return clb_fail_driver(err, code, "asking a device for %s", numbers[i].name);
+    }
+    if (!(profile->name = clb_device_text(device, CL_DEVICE_NAME)) ||
+        !(profile->version = clb_device_text(device, CL_DEVICE_VERSION)) ||
+        !(profile->driver_version = clb_device_text(device, CL_DRIVER_VERSION)) ||
+        !(profile->il_versions = clb_device_text(device, CL_DEVICE_IL_VERSION)) ||
+        !(profile->features = clb_device_text(device, CL_DEVICE_EXTENSIONS)) ||
+        !(profile->platform_name = clb_platform_text(profile->platform, CL_PLATFORM_NAME)) ||
+        !(profile->platform_version = clb_platform_text(profile->platform, CL_PLATFORM_VERSION)))
+        return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
+    if (clb_profile_has(profile, "cl_nv_device_attribute_query")) {
+        cl_uint major = 0, minor = 0;
+        clb_cl.clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+        clb_cl.clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, NULL);
+        profile->compute_capability = major * 10 + minor;
+    }
+    return query_language_features(profile, device, err) && clb_profile_complete(profile, err);
+}
+
+void clb_profile_free(clb_profile *profile)
+{
+    free(profile->name);
+    free(profile->version);
+    free(profile->driver_version);
+    free(profile->platform_name);
+    free(profile->platform_version);
+    free(profile->il_versions);
+    free(profile->features);
+    *profile = (clb_profile){0};
+}

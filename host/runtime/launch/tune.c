@@ -1,0 +1,252 @@
+// The search for a kernel's fastest local size.
+#include "driver/opencl.h"
+#include "launch/program.h"
+#include "launch/sandbox.h"
+#include "launch/timings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_CANDIDATES = 192, MOST_SAMPLES = 61, FEWEST_SAMPLES = 3, FINALISTS = 4 };
+static const double DEFAULT_BUDGET_SECONDS = 2, SMALLEST_GAIN = 0.01;
+
+typedef struct candidate {
+    clb_plan plan;
+    size_t wanted[3];             // zero for the default
+    unsigned distance;            // from the default, in doublings
+    double samples[MOST_SAMPLES]; // sorted
+    unsigned sample_count;
+    bool out;
+} candidate;
+
+typedef struct search {
+    clbake_program *program;
+    clb_kernel *kernel;
+    clbake_grid grid;
+    clb_sandbox sandbox;
+    candidate candidates[MOST_CANDIDATES]; // the first is the default
+    unsigned count;
+    double deadline, longest_step;
+} search;
+
+// Some kernels would run out of bounds at another local size, which no comparison of results could undo.
+static bool safe_to_try(const clb_kernel *kernel, const clbake_arg *args, const size_t *local, const size_t *usual)
+{
+    bool fixed_local_memory = !(kernel->flags & CLB_NO_LOCAL_ARRAYS);
+    for (cl_uint i = 0; i < kernel->arg_count; i++)
+        fixed_local_memory |= args[i].kind == CLBAKE_ARG_LOCAL && !((const clbake_local *)args[i].value)->per_item;
+    for (int d = 0; d < 3; d++)
+        if ((local[d] > usual[d] && fixed_local_memory) || (local[d] < usual[d] && !(kernel->flags & CLB_NO_GROUP_ID)))
+            return false;
+    return true;
+}
+
+static void consider(search *run, const clb_group_limits *limits, const clbake_arg *args, const size_t wanted[3])
+{
+    candidate *next = &run->candidates[run->count];
+    const size_t *usual = run->candidates[0].plan.parts[0].local, *local = next->plan.parts[0].local;
+    if (run->count == MOST_CANDIDATES || !clb_plan_launch(&next->plan, &run->grid, limits, wanted, NULL) ||
+        !safe_to_try(run->kernel, args, local, usual))
+        return;
+    for (unsigned i = 0; i < run->count; i++)
+        if (memcmp(run->candidates[i].plan.parts[0].local, local, sizeof next->wanted) == 0)
+            return;
+    memcpy(next->wanted, wanted, sizeof next->wanted);
+    for (int d = 0; d < 3; d++)
+        for (size_t ratio = local[d] > usual[d] ? local[d] / usual[d] : usual[d] / local[d]; ratio > 1; ratio /= 2)
+            next->distance++;
+    run->count++;
+}
+
+static int nearest_first(const void *left, const void *right)
+{
+    return (int)((const candidate *)left)->distance - (int)((const candidate *)right)->distance;
+}
+
+static void list_candidates(search *run, const clb_group_limits *limits, const clbake_arg *args)
+{
+    size_t most = limits->most_in_group, fewest = most < 8 ? 1 : 8;
+    for (size_t z = 1; z <= (run->grid.dimensions > 2 ? 8 : 1); z *= 2)
+        for (size_t y = 1; y <= (run->grid.dimensions > 1 ? 32 : 1); y *= 2)
+            for (size_t x = 1; x * y * z <= most; x *= 2)
+                if (x * y * z >= fewest)
+                    consider(run, limits, args, (size_t[3]){x, y, z});
+    qsort(run->candidates + 1, run->count - 1, sizeof *run->candidates, nearest_first);
+}
+
+static bool run_once(search *run, const candidate *trial, double *seconds, clbake_error *err)
+{
+    cl_event events[2] = {NULL, NULL};
+    bool ok = clb_sandbox_reset(&run->sandbox, err) &&
+              clb_kernel_enqueue(run->program, run->kernel, &trial->plan, &run->grid, run->sandbox.args, events, err);
+    *seconds = 0;
+    for (int p = 0; p < 2; p++)
+        if (events[p]) {
+            double part = clb_event_seconds(events[p]);
+            *seconds += part;
+            ok = ok &&
+                 (part >= 0 || clb_fail_driver(err, CL_SUCCESS, "the driver did not time '%s'", run->kernel->name));
+            clb_cl.clReleaseEvent(events[p]);
+        }
+    return ok;
+}
+
+static void sample(search *run, candidate *trial)
+{
+    double seconds;
+    if (!run_once(run, trial, &seconds, NULL)) {
+        trial->out = true;
+        return;
+    }
+    unsigned at = trial->sample_count++;
+    for (; at && trial->samples[at - 1] > seconds; at--)
+        trial->samples[at] = trial->samples[at - 1];
+    trial->samples[at] = seconds;
+}
+
+static double median(const candidate *trial)
+{
+    return trial->samples[trial->sample_count / 2];
+}
+
+// About twice the standard error of the median, from the interquartile range.
+static double noise(const candidate *trial)
+{
+    unsigned count = trial->sample_count, root = 1;
+    while ((root + 1) * (root + 1) <= count)
+        root++;
+    return 1.6 * (trial->samples[3 * count / 4] - trial->samples[count / 4]) / root;
+}
+
+// Each candidate's first run pays for any compilation, and shows whether it keeps the default's result.
+static bool screen(search *run, double until, clbake_tuning *report, clbake_error *err)
+{
+    uint64_t expected = 0, result = 0;
+    double seconds;
+    if (!run_once(run, &run->candidates[0], &seconds, err) || !clb_sandbox_result(&run->sandbox, &expected, err))
+        return false;
+    sample(run, &run->candidates[0]);
+    report->tried = 1;
+    for (unsigned i = 1; i < run->count; i++) {
+        candidate *trial = &run->candidates[i];
+        double start = clbake_seconds();
+        trial->out = start + run->longest_step > until || !run_once(run, trial, &seconds, NULL);
+        if (trial->out)
+            continue;
+        if (!clb_sandbox_result(&run->sandbox, &result, err))
+            return false;
+        report->tried++;
+        report->rejected += trial->out = result != expected;
+        if (!trial->out)
+            sample(run, trial);
+        if (clbake_seconds() - start > run->longest_step)
+            run->longest_step = clbake_seconds() - start;
+    }
+    return true;
+}
+
+static unsigned rank(const search *run, const candidate *trial)
+{
+    unsigned faster = 0;
+    for (unsigned i = 0; i < run->count; i++)
+        faster += !run->candidates[i].out && median(&run->candidates[i]) < median(trial);
+    return faster;
+}
+
+// Rounds are interleaved, so that drift in the machine's speed falls on all alike. The field halves every third round.
+static void race(search *run)
+{
+    for (unsigned round = 1; round < MOST_SAMPLES; round++) {
+        unsigned left = 0;
+        for (unsigned i = 0; i < run->count; i++) {
+            candidate *trial = &run->candidates[i];
+            if (trial->out)
+                continue;
+            if (clbake_seconds() + 2 * median(trial) > run->deadline)
+                return;
+            sample(run, trial);
+            left++;
+        }
+        for (unsigned i = 1; round % 3 == 2 && i < run->count; i++) {
+            candidate *trial = &run->candidates[i];
+            if (!trial->out && rank(run, trial) >= (left / 2 > FINALISTS ? left / 2 : FINALISTS))
+                trial->out = true;
+        }
+    }
+}
+
+static const candidate *winner(const search *run)
+{
+    const candidate *usual = &run->candidates[0], *best = usual;
+    for (unsigned i = 1; i < run->count; i++) {
+        const candidate *trial = &run->candidates[i];
+        if (trial->out || trial->sample_count < FEWEST_SAMPLES || median(trial) >= median(best))
+            continue;
+        double gain = median(usual) - median(trial);
+        if (gain > SMALLEST_GAIN * median(usual) && gain > (noise(usual) + noise(trial)) / 2)
+            best = trial;
+    }
+    return best;
+}
+
+static bool tune(search *run, const clbake_grid *grid, const clbake_arg *args, clbake_tuning *report, clbake_error *err)
+{
+    const clbake_device *device = run->program->device;
+    double budget = report->budget_seconds > 0 ? report->budget_seconds : DEFAULT_BUDGET_SECONDS;
+    run->deadline = clbake_seconds() + budget;
+    run->grid = *grid;
+    clb_group_limits limits = clb_kernel_limits(run->program, run->kernel, args);
+    candidate *usual = &run->candidates[run->count++];
+    if (!clb_plan_launch(&usual->plan, grid, &limits, NULL, err))
+        return false;
+    memcpy(report->default_local, usual->plan.parts[0].local, sizeof report->local);
+    memcpy(report->local, report->default_local, sizeof report->local);
+    if (usual->plan.part_count && (run->kernel->flags & CLB_NO_SIDE_EFFECTS))
+        list_candidates(run, &limits, args);
+    if (run->count == 1)
+        return true;
+
+    // The copies are made on another queue, so all that produces the data must have finished.
+    cl_int code = clb_cl.clFinish(grid->queue ? grid->queue : device->info.queue);
+    if (code == CL_SUCCESS && grid->wait_count)
+        code = clb_cl.clWaitForEvents(grid->wait_count, grid->wait);
+    if (code != CL_SUCCESS)
+        return clb_fail_driver(err, code, "waiting for %s before tuning", device->info.name);
+    if (!clb_sandbox_open(&run->sandbox, device, args, run->kernel->arg_count, err))
+        return false;
+    run->grid.queue = run->sandbox.queue;
+    run->grid.wait_count = 0;
+    if (!screen(run, run->deadline - 0.4 * budget, report, err))
+        return false;
+    race(run);
+
+    const candidate *best = winner(run);
+    memcpy(report->local, best->plan.parts[0].local, sizeof report->local);
+    report->seconds = median(best);
+    report->default_seconds = median(usual);
+    clb_tuned_put(run->program, run->kernel, grid, best->wanted);
+    return true;
+}
+
+bool clbake_tune(clbake_program *program, const char *name, const clbake_grid *grid, const clbake_arg *args,
+                 unsigned count, clbake_tuning *tuning, clbake_error *err)
+{
+    clb_kernel *kernel = clb_kernel_acquire(program, name, grid, args, count, err);
+    if (!kernel)
+        return false;
+    clbake_tuning report = {.budget_seconds = tuning ? tuning->budget_seconds : 0};
+    search *run = clb_allocate(1, sizeof *run, err);
+    bool ok = false;
+    if (run) {
+        run->program = program;
+        run->kernel = kernel;
+        // The arguments are set only to check them, since their copies would pass.
+        ok = clb_kernel_set(program, kernel, args, err) && tune(run, grid, args, &report, err);
+        clb_sandbox_close(&run->sandbox);
+    }
+    free(run);
+    clb_unlock(kernel->mutex);
+    if (tuning)
+        *tuning = report;
+    return ok;
+}

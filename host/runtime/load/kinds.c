@@ -1,0 +1,220 @@
+#include "load/kinds.h"
+
+#include "driver/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Reports a failed step with the driver's log, and releases the program.
+static cl_program refused(const clb_destination *to, cl_program program, const char *step, cl_int code,
+                          clbake_error *err)
+{
+    clb_set_error(err, CLBAKE_DRIVER_ERROR, code, "%s failed on %s", step, to->profile->name);
+    if (!program)
+        return NULL;
+    char *log = clb_build_log(program, to->devices[0]);
+    if (err && log && *log)
+        clb_append(err->message, sizeof err->message, "\n%s", log);
+    free(log);
+    clb_cl.clReleaseProgram(program);
+    return NULL;
+}
+
+static cl_program build(const clb_destination *to, cl_program program, const char *options, clbake_error *err)
+{
+    cl_int code = clb_cl.clBuildProgram(program, to->count, to->devices, options, NULL, NULL);
+    return code == CL_SUCCESS ? program : refused(to, program, "clBuildProgram", code, err);
+}
+
+cl_program clb_load_binaries(const clb_destination *to, const unsigned char **binaries, const size_t *sizes,
+                             const char *options, clbake_error *err)
+{
+    cl_int code = CL_SUCCESS;
+    cl_program program =
+        clb_cl.clCreateProgramWithBinary(to->context, to->count, to->devices, sizes, binaries, NULL, &code);
+    return program ? build(to, program, options, err) : refused(to, NULL, "clCreateProgramWithBinary", code, err);
+}
+
+cl_program clb_load_binary(const clb_destination *to, const unsigned char *bytes, size_t size, const char *options,
+                           clbake_error *err)
+{
+    const unsigned char **binaries = clb_allocate(to->count, sizeof *binaries, err);
+    size_t *sizes = clb_allocate(to->count, sizeof *sizes, err);
+    cl_program program = NULL;
+    if (binaries && sizes) {
+        for (cl_uint i = 0; i < to->count; i++) {
+            binaries[i] = bytes;
+            sizes[i] = size;
+        }
+        program = clb_load_binaries(to, binaries, sizes, options, err);
+    }
+    free(binaries);
+    free(sizes);
+    return program;
+}
+
+static cl_program load_il(const clb_destination *to, const unsigned char *bytes, size_t size, const char *options,
+                          clbake_error *err)
+{
+    clCreateProgramWithILKHR_fn create = to->profile->opencl_version >= 210 ? clb_cl.clCreateProgramWithIL : NULL;
+    if (!create && clb_cl.clGetExtensionFunctionAddressForPlatform) {
+        void *address =
+            clb_cl.clGetExtensionFunctionAddressForPlatform(to->profile->platform, "clCreateProgramWithILKHR");
+        memcpy(&create, &address, sizeof create);
+    }
+    cl_int code = CL_INVALID_OPERATION;
+    cl_program program = create ? create(to->context, bytes, size, &code) : NULL;
+    return program ? build(to, program, options, err) : refused(to, NULL, "clCreateProgramWithIL", code, err);
+}
+
+static cl_program create_from_text(const clb_destination *to, const char *text, clbake_error *err)
+{
+    cl_int code = CL_SUCCESS;
+    cl_program program = clb_cl.clCreateProgramWithSource(to->context, 1, &text, NULL, &code);
+    return program ? program : refused(to, NULL, "clCreateProgramWithSource", code, err);
+}
+
+static cl_program compile_and_link(const clb_destination *to, const char *text, cl_uint count, const char *options,
+                                   clbake_error *err)
+{
+    if (!clb_cl.clCompileProgram || !clb_cl.clLinkProgram)
+        return refused(to, NULL, "clCompileProgram", CL_INVALID_OPERATION, err);
+    cl_program *units = clb_allocate(count, sizeof(cl_program), err), program = NULL;
+    cl_uint made = 0;
+    for (; units && made < count && (units[made] = create_from_text(to, text, err)); made++) {
+        cl_int code = clb_cl.clCompileProgram(units[made], to->count, to->devices, options, 0, NULL, NULL, NULL, NULL);
+        if (code != CL_SUCCESS) {
+            refused(to, units[made], "clCompileProgram", code, err);
+            break;
+        }
+        text += strlen(text) + 1;
+    }
+    if (made == count) {
+        cl_int code = CL_SUCCESS;
+        program = clb_cl.clLinkProgram(to->context, to->count, to->devices, "", count, units, NULL, NULL, &code);
+        if (code != CL_SUCCESS)
+            program = refused(to, program, "clLinkProgram", code, err);
+    }
+    while (made--)
+        clb_cl.clReleaseProgram(units[made]);
+    free(units);
+    return program;
+}
+
+// Several source files are separated by zero bytes.
+cl_program clb_load_source(const clb_destination *to, const unsigned char *bytes, size_t size, const char *options,
+                           clbake_error *err)
+{
+    cl_uint files = 1;
+    for (size_t i = 0; i < size; i++)
+        files += bytes[i] == 0;
+    if (files > 1)
+        return compile_and_link(to, (const char *)bytes, files, options, err);
+    cl_program program = create_from_text(to, (const char *)bytes, err);
+    return program ? build(to, program, options, err) : NULL;
+}
+
+static bool any_driver(const clb_profile *profile)
+{
+    (void)profile;
+    return true;
+}
+
+static bool takes_spirv(const clb_profile *profile)
+{
+    return strstr(profile->il_versions, "SPIR-V") != NULL;
+}
+
+static bool takes_spir(const clb_profile *profile)
+{
+    return profile->spir_llvm != 0;
+}
+
+static bool is_nvidia(const clb_profile *profile)
+{
+    return profile->compute_capability != 0;
+}
+
+static bool native_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    return strcmp(image->driver, profile->identity) == 0 ||
+           clb_fail(why, CLBAKE_NO_IMAGE, "it was made for another device or driver version (%s)", image->driver);
+}
+
+static bool cubin_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    unsigned made_for = image->format_version, device = profile->compute_capability;
+    return (made_for / 10 == device / 10 && made_for <= device) ||
+           clb_fail(why, CLBAKE_NO_IMAGE, "it is for sm_%u, and the device is sm_%u", made_for, device);
+}
+
+static bool spirv_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    // Drivers that list only their newest version read the older ones too.
+    for (unsigned version = image->format_version; version < 20; version++) {
+        char name[32];
+        snprintf(name, sizeof name, "SPIR-V_%u.%u", version / 10, version % 10);
+        if (clb_has_word(profile->il_versions, name, strlen(name)))
+            return true;
+    }
+    return clb_fail(why, CLBAKE_NO_IMAGE, "it is SPIR-V %u.%u, and the driver takes %s",
+                    (unsigned)image->format_version / 10, (unsigned)image->format_version % 10, profile->il_versions);
+}
+
+static bool ptx_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    return image->format_version <= profile->compute_capability ||
+           clb_fail(why, CLBAKE_NO_IMAGE, "it needs sm_%u, and the device is sm_%u", (unsigned)image->format_version,
+                    (unsigned)profile->compute_capability);
+}
+
+static bool spir_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    return image->format_version <= profile->spir_llvm ||
+           clb_fail(why, CLBAKE_NO_IMAGE, "it is LLVM %u bitcode, and the driver reads up to LLVM %u",
+                    (unsigned)image->format_version, profile->spir_llvm);
+}
+
+const clb_kind clb_kinds[] = {
+    {"native", any_driver, native_readable, clb_load_binary, .machine_code = true},
+    {"cubin", is_nvidia, cubin_readable, clb_load_binary, "sm_", .machine_code = true},
+    {"spirv", takes_spirv, spirv_readable, load_il, "SPIR-V ", .dotted_version = true},
+    {"ptx", is_nvidia, ptx_readable, clb_load_binary, .format_name = "from sm_"},
+    {"spir", takes_spir, spir_readable, clb_load_binary, .format_name = "bitcode of LLVM "},
+    {"source", any_driver, NULL, clb_load_source, .kernels_may_vary = true},
+    {0},
+};
+
+const clb_kind *clb_kind_named(const char *name)
+{
+    for (const clb_kind *kind = clb_kinds; kind->name; kind++)
+        if (strcmp(kind->name, name) == 0)
+            return kind;
+    return NULL;
+}
+
+bool clb_requirements_met(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    if (image->address_bits && image->address_bits != profile->address_bits)
+        return clb_fail(why, CLBAKE_NO_IMAGE, "it needs %u-bit addresses, and the device has %u",
+                        (unsigned)image->address_bits, (unsigned)profile->address_bits);
+    if (!image->little_endian != !profile->little_endian)
+        return clb_fail(why, CLBAKE_NO_IMAGE, "it needs the other byte order");
+    char lacking[512] = "", unwanted[512] = "";
+    for (const char *word = image->features; *(word += strspn(word, " "));) {
+        bool absent = *word == '!';
+        size_t length = strcspn(word += absent, " ");
+        char *unmet = absent ? unwanted : lacking;
+        if (clb_has_word(profile->features, word, length) == absent)
+            clb_append(unmet, sizeof lacking, "%s%.*s", *unmet ? " and " : "", (int)length, word);
+        word += length;
+    }
+    if (*lacking)
+        return clb_fail(why, CLBAKE_NO_IMAGE, "it needs %s, which the device lacks", lacking);
+    bool too_old = profile->opencl_version < image->opencl_from;
+    unsigned bound = too_old ? image->opencl_from : image->opencl_below;
+    if (too_old || (bound && profile->opencl_version >= bound))
+        return clb_fail(why, CLBAKE_NO_IMAGE, "it is for OpenCL %s %u.%u", too_old ? "from" : "before", bound / 100,
+                        bound / 10 % 10);
+    return !*unwanted || clb_fail(why, CLBAKE_NO_IMAGE, "it is for devices without %s", unwanted);
+}
