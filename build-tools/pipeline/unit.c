@@ -19,10 +19,10 @@ static command lowering_command(unit *subject)
     FOR_EACH (name, lacking)
         PUSH(&lower.argv, format("--lacks=%s", *name));
     if (!shared->check_only) {
-        subject->output_without_debug = subject->output = scratch_path("lowered");
+        subject->output = scratch_path("lowered");
         ADD(&lower.argv, "--output", subject->output);
         if (shared->options->debug)
-            ADD(&lower.argv, "--debug", subject->output_without_debug = scratch_path("lowered-without-debug"));
+            PUSH(&lower.argv, "--debug");
     }
     for (size_t i = 0; i < shared->sources.count; i++) {
         strings declared = json_strings(subject->results[i].description, "declared");
@@ -34,6 +34,11 @@ static command lowering_command(unit *subject)
         PUSH(&lower.argv, subject->results[i].module);
     }
     return lower;
+}
+
+const char *unit_output(const unit *subject, const char *name)
+{
+    return format("%s.%s", subject->output, name);
 }
 
 void unit_compile(unit *subject)
@@ -49,7 +54,8 @@ void unit_compile(unit *subject)
         subject->state = FAILED;
         return;
     }
-    buffer output = subject->output ? read_file(subject->output, SIZE_MAX) : (buffer){0};
+    buffer output =
+        subject->output ? read_file(unit_output(subject, subject->setting->family->backend), SIZE_MAX) : (buffer){0};
     subject->hash = clb_hash(output.data, output.size, 0);
     const cJSON *kernels = json_get(subject->report, "kernels"), *kernel;
     cJSON_ArrayForEach (kernel, kernels)

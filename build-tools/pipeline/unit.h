@@ -52,12 +52,14 @@ typedef struct unit {
     feature_set tested;
     bool tests_version;
     cJSON *report; // from clbake-lower
-    const char *output, *output_without_debug;
+    const char *output;
     uint64_t hash; // of the output
     condition when;
 } unit;
 
 void unit_compile(unit *subject);
+// The file that holds the back end's result of this name.
+const char *unit_output(const unit *subject, const char *name);
 
 // All that its devices cannot do.
 feature_set unit_lacks(const unit *subject);

@@ -1,6 +1,23 @@
 // Recording errors and kernels left out, each at its place in the source.
 #include "llvm/lower/lower.h"
 
+#include <llvm-c/BitWriter.h>
+#include <stdio.h>
+
+void put_output(lowering *job, const char *name, const void *data, size_t size)
+{
+    FILE *file = job->output ? fopen(format("%s.%s", job->output, name), "wb") : NULL;
+    if (job->output && (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0))
+        fatal("cannot write %s.%s", job->output, name);
+}
+
+void put_bitcode(lowering *job, const char *name, LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef bytes = LLVMWriteBitcodeToMemoryBuffer(module);
+    put_output(job, name, LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes));
+    LLVMDisposeMemoryBuffer(bytes);
+}
+
 static cJSON *finding(LLVMValueRef where, const char *message)
 {
     cJSON *entry = cJSON_CreateObject();
@@ -22,6 +39,7 @@ cJSON *report_error(lowering *job, LLVMValueRef where, const char *message)
 {
     cJSON *entry = finding(where, message);
     cJSON_AddItemToArray(job->errors, entry);
+    job->failed = true;
     return entry;
 }
 

@@ -1,7 +1,6 @@
 #include "llvm/lower/ir.h"
 
 #include <llvm-c/BitReader.h>
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +42,10 @@ const char *source_name_of(LLVMValueRef function)
 
 bool is_kernel(LLVMValueRef function)
 {
-    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    return !LLVMIsDeclaration(function) &&
+           (convention == LLVMSPIRKERNELCallConv || convention == LLVMPTXKernelCallConv ||
+            convention == LLVMAMDGPUKERNELCallConv);
 }
 
 LLVMValueRef callee_of(LLVMValueRef instruction)
@@ -142,8 +144,7 @@ LLVMValueRef assembly_before(LLVMValueRef instruction, LLVMTypeRef result, const
     LLVMValueRef code = LLVMGetInlineAsm(type, (char *)text, strlen(text), (char *)constraints, strlen(constraints),
                                          has_effects, false, LLVMInlineAsmDialectATT, false);
     LLVMValueRef call = LLVMBuildCall2(builder_before(instruction), type, code, inputs, count, "");
-    // In newer LLVM, `memory` with the value 0 is what `readnone` was.
-    const char *const attributes[] = {"nounwind", "willreturn", LLVM_VERSION_MAJOR < 16 ? "readnone" : "memory"};
+    const char *const attributes[] = {"nounwind", "willreturn", NO_MEMORY_ATTRIBUTE};
     for (size_t i = 0; i < (has_effects ? 2 : COUNT(attributes)); i++)
         LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
                                  LLVMCreateEnumAttribute(LLVMGetGlobalContext(), attribute_kind(attributes[i]), 0));
@@ -169,12 +170,6 @@ LLVMModuleRef read_module(const char *path, bool lazily)
     if (!lazily)
         LLVMDisposeMemoryBuffer(contents);
     return module;
-}
-
-void write_module(LLVMModuleRef module, const char *path)
-{
-    if (LLVMWriteBitcodeToFile(module, path) != 0)
-        fatal("cannot write %s", path);
 }
 
 void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine)

@@ -3,10 +3,10 @@
 #define LOWER_IR_H
 
 #include "support/text.h"
+#include "llvm/versions.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
-#include <llvm/Config/llvm-config.h>
 
 typedef ARRAY(LLVMValueRef) values;
 
@@ -46,7 +46,6 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef with);
 
 // A lazy module reads each function only when it is linked.
 LLVMModuleRef read_module(const char *path, bool lazily);
-void write_module(LLVMModuleRef module, const char *path);
 void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 
 #endif

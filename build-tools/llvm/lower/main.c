@@ -8,15 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static const backend backends[] = {
-    {"spir", .constant_space = 2, .generic_space = 4, .prepare = prepare_for_spir, .lower = lower_to_spir},
-    {"ptx", .constant_space = 4, .lower = lower_to_ptx},
-};
+static const backend *const backends[] = {&spir_backend, &ptx_backend};
 
 static void parse_arguments(lowering *job, int argc, char **argv)
 {
     static const struct option options[] = {
-        {"backend", 1, NULL, 'b'},         {"output", 1, NULL, 'o'},         {"debug", 1, NULL, 'g'},
+        {"backend", 1, NULL, 'b'},         {"output", 1, NULL, 'o'},         {"debug", 0, NULL, 'g'},
         {"library", 1, NULL, 'l'},         {"declared", 1, NULL, 'd'},       {"inline", 1, NULL, 'i'},
         {"lacks", 1, NULL, 'x'},           {"unoptimised", 0, NULL, '0'},    {"fast-math", 0, NULL, 'f'},
         {"flush-denormals", 0, NULL, 'z'}, {"exact-division", 0, NULL, 'e'}, {0},
@@ -25,11 +22,11 @@ static void parse_arguments(lowering *job, int argc, char **argv)
         switch (letter) {
         case 'b':
             for (size_t i = 0; i < COUNT(backends); i++)
-                if (same(backends[i].name, optarg))
-                    job->backend = &backends[i];
+                if (same(backends[i]->name, optarg))
+                    job->backend = backends[i];
             break;
         case 'o': job->output = optarg; break;
-        case 'g': job->output_without_debug = optarg; break;
+        case 'g': job->debug = true; break;
         case 'l': PUSH(&job->libraries, optarg); break;
         case 'd': PUSH(&job->declared, optarg); break;
         case 'i': PUSH(&job->inlined, optarg); break;
@@ -40,7 +37,6 @@ static void parse_arguments(lowering *job, int argc, char **argv)
         case 'e': job->exact_division = true; break;
         default: exit(EXIT_USAGE);
         }
-    job->debug = job->output_without_debug != NULL;
     if (!job->backend || optind == argc)
         usage_error("clbake-lower is run by clbake, with a back end and modules");
 }
@@ -94,7 +90,7 @@ static void add_module(lowering *job, LLVMModuleRef module, int number)
             LLVMSetLinkage(variable, LLVMInternalLinkage);
         check_definition(job, variable, earlier);
     }
-    if (!job->errors->child)
+    if (!job->failed)
         LLVMLinkModules2(job->module, module);
 }
 
@@ -135,13 +131,15 @@ int main(int argc, char **argv)
     LLVMSetModuleIdentifier(job.module, "", 0);
     LLVMSetSourceFileName(job.module, "", 0);
 
+    if (job.backend->start)
+        job.backend->start();
     if (job.backend->prepare)
         job.backend->prepare(&job);
-    if (!job.errors->child)
+    if (!job.failed)
         analyse(&job);
-    if (!job.errors->child)
+    if (!job.failed)
         make_names_plain(&job);
-    if (!job.errors->child)
+    if (!job.failed)
         job.backend->lower(&job);
     cJSON *kernels = cJSON_AddArrayToObject(report, "kernels");
     FOR_EACH (each, job.kernels)

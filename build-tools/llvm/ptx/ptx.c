@@ -126,7 +126,7 @@ static void annotate_group_sizes(const lowering *job)
     }
 }
 
-static LLVMTargetMachineRef create_machine(const lowering *job)
+static void start(void)
 {
     // LLVM's defaults unroll far less than NVIDIA's compiler, at a cost of up to 30%.
     const char *options[] = {"clbake-lower", "-unroll-threshold=3000", "-unroll-partial-threshold=300",
@@ -136,6 +136,10 @@ static LLVMTargetMachineRef create_machine(const lowering *job)
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
+}
+
+static LLVMTargetMachineRef create_machine(const lowering *job)
+{
     return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), LLVMGetTarget(job->module),
                                    format("sm_%d", PTX_SM), format("+ptx%d", PTX_ISA), LLVMCodeGenLevelAggressive,
                                    LLVMRelocDefault, LLVMCodeModelDefault);
@@ -151,13 +155,16 @@ static void emit(lowering *job)
         if (is_unresolved(function))
             report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
     }
+    if (job->failed)
+        return;
     char *message = NULL;
-    if (!job->errors->child &&
-        LLVMTargetMachineEmitToFile(machine, job->module, (char *)job->output, LLVMAssemblyFile, &message))
+    LLVMMemoryBufferRef text = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, job->module, LLVMAssemblyFile, &message, &text))
         fatal("cannot write PTX: %s", message);
+    put_output(job, "ptx", LLVMGetBufferStart(text), LLVMGetBufferSize(text));
 }
 
-void lower_to_ptx(lowering *job)
+static void lower_to_ptx(lowering *job)
 {
     remove_unused(job);
     link_libraries(job);
@@ -171,10 +178,10 @@ void lower_to_ptx(lowering *job)
         run_passes(job->module, "function(sroa),always-inline,globaldce,function(sroa,instsimplify)", NULL);
     lower_images(job);
     lower_printf(job);
-    if (!job->output)
-        return;
     LLVMStripModuleDebugInfo(job->module);
     remove_unused(job);
     annotate_group_sizes(job);
     emit(job);
 }
+
+const backend ptx_backend = {"ptx", .constant_space = 4, .start = start, .lower = lower_to_ptx};

@@ -7,11 +7,7 @@
 
 // No instcombine and no vectoriser: they make integer widths, vector sizes and intrinsics that SPIR lacks, and the
 // driver runs its own. A switch can give a phi one predecessor twice, which SPIR-V forbids.
-#if LLVM_VERSION_MAJOR < 19
-#define FINAL_PASSES "function(lowerswitch),globaldce"
-#else
-#define FINAL_PASSES "function(lower-switch),globaldce"
-#endif
+#define FINAL_PASSES "function(" LOWER_SWITCH_PASS "),globaldce"
 static const char thorough_passes[] =
     "always-inline,cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce,"
     "function(instsimplify,loop-mssa(licm),gvn,sccp,dse,adce,simplifycfg)," FINAL_PASSES;
@@ -188,13 +184,13 @@ static void wait_through_private_pointers(const lowering *job)
     }
 }
 
-void prepare_for_spir(lowering *job)
+static void prepare_for_spir(lowering *job)
 {
     wait_through_private_pointers(job);
     spell_out_printed_vectors(job);
 }
 
-void lower_to_spir(lowering *job)
+static void lower_to_spir(lowering *job)
 {
     FOR_FUNCTIONS (function, job->module) {
         LLVMValueRef foreign = first_foreign_instruction(function);
@@ -206,18 +202,29 @@ void lower_to_spir(lowering *job)
         if (is_kernel(function) && LLVMGetFirstUse(function))
             force_inline(function); // SPIR-V does not let an entry point be called
     }
-    if (!job->output)
-        return;
     if (!job->debug)
         LLVMStripModuleDebugInfo(job->module);
-    link_libraries(job);
     remove_unused(job);
     LLVMModuleRef module = LLVMCloneModule(job->module);
     if (!optimise(module, job->unoptimised ? fewest_passes : thorough_passes))
         optimise(module = job->module, cautious_passes);
-    write_module(module, job->output);
     if (job->debug) {
+        put_bitcode(job, "for-spirv-debug", module);
         LLVMStripModuleDebugInfo(module);
-        write_module(module, job->output_without_debug);
     }
+    put_bitcode(job, "for-spirv", module);
+
+    // SPIR has no debug information, on which drivers with another LLVM choke, and has builtins that they get wrong.
+    job->module = module;
+    FOR_EACH (each, job->kernels)
+        if (each->function)
+            each->function = LLVMGetNamedFunction(module, each->name);
+    if (after(LLVMGetTarget(module), "spir64"))
+        link_libraries(job);
+    remove_unused(job);
+    optimise(module, fewest_passes);
+    put_bitcode(job, "spir", module);
 }
+
+const backend spir_backend = {"spir", .constant_space = 2, .generic_space = 4, .prepare = prepare_for_spir,
+                              .lower = lower_to_spir};

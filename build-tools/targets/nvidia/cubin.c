@@ -8,7 +8,7 @@ buffer assemble_ptx(making *job, unsigned sm)
 {
     const char *output = scratch_path("kernels.cubin");
     command ptxas = {0};
-    ADD(&ptxas.argv, tool_path(TOOL_PTXAS), format("-arch=sm_%u", sm), "-o", output, job->unit->output);
+    ADD(&ptxas.argv, tool_path(TOOL_PTXAS), format("-arch=sm_%u", sm), "-o", output, unit_output(job->unit, "ptx"));
     if (job->request->verbose)
         PUSH(&ptxas.argv, "-v");
     outcome result = run(ptxas);

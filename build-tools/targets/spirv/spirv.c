@@ -86,8 +86,8 @@ static bool validate(pipeline *steps, const char *module)
 // The translator's debug information does not validate, so the module without it stands in.
 static bool make_valid(pipeline *steps, const unit *compiled, const char *output)
 {
-    return translate(steps, compiled->output_without_debug, output) && validate(steps, output) &&
-           (compiled->output == compiled->output_without_debug || translate(steps, compiled->output, output));
+    return translate(steps, unit_output(compiled, "for-spirv"), output) && validate(steps, output) &&
+           (!compiled->setting->options->debug || translate(steps, unit_output(compiled, "for-spirv-debug"), output));
 }
 
 static void make(making *job)

@@ -1,0 +1,17 @@
+// All that differs between the versions of LLVM that clbake supports.
+#ifndef LLVM_VERSIONS_H
+#define LLVM_VERSIONS_H
+
+#include <llvm/Config/llvm-config.h>
+
+#if LLVM_VERSION_MAJOR == 15
+#define LOWER_SWITCH_PASS "lowerswitch"
+#define NO_MEMORY_ATTRIBUTE "readnone"
+#elif LLVM_VERSION_MAJOR == 19
+#define LOWER_SWITCH_PASS "lower-switch"
+#define NO_MEMORY_ATTRIBUTE "memory" // with the value 0
+#else
+#error "clbake supports LLVM 15 and 19: build with LLVM=15 or LLVM=19"
+#endif
+
+#endif
