@@ -1,67 +1,59 @@
-// Kernel signatures, as a bundle stores them.
-#include "bundle/stored.h"
+#include "bundle/signature.h"
 
-static cJSON *first_argument(const cJSON *kernel)
+static const char *first_difference(const clb_signature *known, const clb_signature *found)
 {
-    return cJSON_GetArrayItem(json_get(kernel, "args"), 0);
-}
-
-static const char *first_difference(const cJSON *known, const cJSON *found)
-{
-    const cJSON *a = first_argument(known), *b = first_argument(found);
-    for (; a && b; a = a->next, b = b->next) {
-        const cJSON *type_a = json_get(a, "type"), *type_b = json_get(b, "type");
-        const char *name = json_text(a, "name"), *name_a = json_text(type_a, "name"),
-                   *name_b = json_text(type_b, "name");
-        if (!same(json_text(a, "kind"), json_text(b, "kind")))
-            return format("argument '%s' is a %s, then a %s", name, json_text(a, "kind"), json_text(b, "kind"));
-        if (!same(name_a, name_b))
-            return format("the type of argument '%s' is %s, then %s", name, name_a, name_b);
-        if (!json_same(type_a, type_b))
-            return format("the layout of %s, in argument '%s', differs", name_a, name);
+    for (uint32_t i = 0; i < known->argument_count && i < found->argument_count; i++) {
+        const clb_argument *a = &known->arguments[i], *b = &found->arguments[i];
+        if (a->kind != b->kind)
+            return format("argument '%s' is a %s, then a %s", a->name, argument_kind_name(a), argument_kind_name(b));
+        if (!same(a->type.name, b->type.name))
+            return format("the type of argument '%s' is %s, then %s", a->name, a->type.name, b->type.name);
+        if (!records_same(clb_type_fields, &a->type, &b->type))
+            return format("the layout of %s, in argument '%s', differs", a->type.name, a->name);
     }
-    return a || b ? "the number of arguments differs" : NULL;
+    return known->argument_count != found->argument_count ? "the number of arguments differs" : NULL;
 }
 
-// What either variant writes counts as written.
-static void merge_access(cJSON *known, const cJSON *found)
+// What either writes counts as written, and a qualifier holds only if both have it.
+static void merge_access(clb_argument *known, const clb_argument *found)
 {
-    cJSON *a = first_argument(known);
-    for (const cJSON *b = first_argument(found); a && b; a = a->next, b = b->next)
-        if (!same(json_text(a, "access"), json_text(b, "access")))
-            cJSON_ReplaceItemInObject(
-                a, "access", cJSON_CreateString(same(json_text(a, "kind"), "buffer") ? "global" : "read_write"));
+    known->qualifiers &= found->qualifiers;
+    if (known->address_space != found->address_space)
+        known->address_space = CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    if (known->access != found->access)
+        known->access = CL_KERNEL_ARG_ACCESS_READ_WRITE;
 }
 
-const char *signature_merge(cJSON *kernels, const cJSON *found)
+const char *signature_merge(clb_variant *variant, const clb_signature *found)
 {
-    cJSON *known = json_named(kernels, json_text(found, "name"));
+    clb_signature *known = clb_signature_named(variant, found->name);
     if (!known) {
-        known = json_append(kernels);
-        json_set_text(known, "name", json_text(found, "name"));
-        cJSON_AddItemToObject(known, "args", cJSON_Duplicate(json_get(found, "args"), true));
+        known = APPEND(variant->kernels, variant->kernel_count, (clb_signature){.name = found->name});
+        for (uint32_t i = 0; i < found->argument_count; i++)
+            (void)APPEND(known->arguments, known->argument_count, found->arguments[i]);
     }
     const char *difference = first_difference(known, found);
-    if (!difference)
-        merge_access(known, found);
+    for (uint32_t i = 0; !difference && i < known->argument_count; i++)
+        merge_access(&known->arguments[i], &found->arguments[i]);
     return difference;
 }
 
-static const char *type_text(const cJSON *type)
+static const char *type_text(const clb_type *type)
 {
-    if (!same(json_text(type, "kind"), "array"))
-        return json_text(type, "name");
-    return format("%s[%lld]", type_text(json_get(type, "element")), (long long)json_number(type, "count"));
+    if (type->kind != CLB_ARRAY)
+        return type->name;
+    return format("%s[%llu]", type_text(type->element), (unsigned long long)type->length);
 }
 
-const char *signature_text(const cJSON *kernel)
+const char *signature_text(const clb_signature *kernel)
 {
     strings parameters = {0};
-    const cJSON *args = json_get(kernel, "args"), *arg;
-    cJSON_ArrayForEach (arg, args) {
-        const char *kind = json_text(arg, "kind"), *access = json_text(arg, "access");
-        PUSH(&parameters, format("%s%s%s %s%s", access, *access ? " " : "", type_text(json_get(arg, "type")),
-                                 same(kind, "buffer") || same(kind, "local") ? "*" : "", json_text(arg, "name")));
+    for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        const clb_argument *argument = &kernel->arguments[i];
+        const char *access = argument_access_name(argument);
+        PUSH(&parameters,
+             format("%s%s%s %s%s", access, *access ? " " : "", type_text(&argument->type),
+                    argument->kind == CLB_BUFFER || argument->kind == CLB_LOCAL ? "*" : "", argument->name));
     }
-    return format("%s(%s)", json_text(kernel, "name"), strings_join(parameters, ", "));
+    return format("%s(%s)", kernel->name, strings_join(parameters, ", "));
 }

@@ -5,57 +5,42 @@
 
 #include <string.h>
 
-static void *copy_of(const void *data, size_t size)
-{
-    return memcpy(allocate(size), data, size);
-}
-
 static bool attach(clb_part *part, const char *bytes)
 {
     part->data = bytes + part->offset;
     return clb_hash(part->data, part->size, 0) == part->checksum;
 }
 
-// The reader's strings point into its own copy of the index; ours point into the bytes.
-static void rebase_texts(const clb_field *fields, void *record, const clb_bundle *opened, const char *bytes)
+static bool attach_image(clb_image *image, const char *bytes, clbake_error *err)
 {
-    for (const clb_field *field = fields; field->type != CLB_END; field++) {
-        const char **text = (const char **)((char *)record + field->offset);
-        if (field->type == CLB_TEXT)
-            *text = bytes + CLB_HEADER_SIZE + (*text - (const char *)opened->index);
-    }
+    bool sound = attach(&image->part, bytes);
+    for (uint32_t i = 0; sound && i < image->module_count; i++)
+        sound = attach(&image->modules[i].part, bytes);
+    return sound || clb_fail(err, CLBAKE_BAD_BUNDLE, "its %s image is damaged (wrong checksum)", image->kind);
 }
 
-static bool take_over(stored_bundle *parsed, const clb_bundle *opened, const char *bytes, clbake_error *err)
+static bool read_signatures(stored_bundle *parsed, const char *bytes, clbake_error *err)
 {
-    clb_bundle *bundle = &parsed->bundle;
-    *bundle = *opened;
-    bundle->index = NULL;
-    bundle->images = copy_of(opened->images, opened->image_count * sizeof(clb_image));
-    rebase_texts(clb_bundle_fields, bundle, opened, bytes);
-    for (clb_image *image = bundle->images; image < bundle->images + bundle->image_count; image++) {
-        rebase_texts(clb_image_fields, image, opened, bytes);
-        image->kernels = copy_of(image->kernels, image->kernel_count * sizeof(clb_kernel_entry));
-        for (uint32_t k = 0; k < image->kernel_count; k++)
-            rebase_texts(clb_kernel_fields, &image->kernels[k], opened, bytes);
-        if (!attach(&image->part, bytes))
-            return clb_fail(err, CLBAKE_BAD_BUNDLE, "its %s image is damaged (wrong checksum)", image->kind);
-    }
-    parsed->bytes = (buffer){(char *)bytes, bundle->size, bundle->size};
-    if (!attach(&bundle->signatures, bytes) ||
-        !(parsed->signatures = cJSON_ParseWithLength(bundle->signatures.data, bundle->signatures.size)))
-        return clb_fail(err, CLBAKE_BAD_BUNDLE, "its kernel signatures are damaged");
-    return true;
+    clb_part *part = &parsed->bundle.signatures;
+    bool sound = attach(part, bytes);
+    if (sound && parsed->bundle.version == 1)
+        sound = signatures_decode(&parsed->signatures, cJSON_ParseWithLength(part->data, part->size));
+    else if (sound)
+        sound = clb_bundle_signatures(&parsed->bundle, &parsed->signatures, NULL);
+    return sound || clb_fail(err, CLBAKE_BAD_BUNDLE, "its kernel signatures are damaged");
 }
 
 bool bundle_parse(stored_bundle *parsed, const char *bytes, size_t size, clbake_error *err)
 {
-    clb_bundle opened;
-    // With data given, the path only names the bundle in messages.
-    bool ok =
-        clb_bundle_open(&opened, &(clbake_bundle){bytes, size, "it"}, err) && take_over(parsed, &opened, bytes, err);
-    clb_bundle_close(&opened);
-    return ok;
+    clb_bundle *bundle = &parsed->bundle;
+    // With data given, the path only names the bundle in messages, and there is nothing to close.
+    if (!clb_bundle_open_in(bundle, &(clbake_bundle){bytes, size, "it"}, allocate, err))
+        return false;
+    parsed->bytes = (buffer){(char *)bytes, bundle->size, bundle->size};
+    for (uint32_t i = 0; i < bundle->image_count; i++)
+        if (!attach_image(&bundle->images[i], bytes, err))
+            return false;
+    return read_signatures(parsed, bytes, err);
 }
 
 stored_bundle bundle_read(const char *path)

@@ -2,17 +2,18 @@
 #ifndef BUNDLE_STORED_H
 #define BUNDLE_STORED_H
 
+#include "bundle/signature.h"
 #include "format/bundle.h"
-#include "support/json.h"
 
 #define LARGEST_BUNDLE ((size_t)1 << 31)
 
+// Parts with the same bytes are stored once. A NULL text is stored as an empty one.
 buffer bundle_bytes(const clb_bundle *bundle);
-void bundle_set_signatures(clb_bundle *bundle, const cJSON *signatures);
+void bundle_set_signatures(clb_bundle *bundle, const clb_signatures *signatures);
 
 typedef struct stored_bundle {
     clb_bundle bundle; // each part's data is set
-    cJSON *signatures;
+    clb_signatures signatures;
     buffer bytes;
 } stored_bundle;
 
@@ -24,10 +25,5 @@ stored_bundle bundle_read(const char *path);
 // Every bundle in a file, which may be an executable. A damaged one is an error, as is finding none.
 typedef ARRAY(stored_bundle) stored_bundles;
 stored_bundles bundles_within(buffer file, clbake_error *err);
-
-// Adds a kernel to a variant's list. If the list has it with another signature, returns what differs.
-const char *signature_merge(cJSON *kernels, const cJSON *found);
-// A kernel's signature as OpenCL C would spell it.
-const char *signature_text(const cJSON *kernel);
 
 #endif

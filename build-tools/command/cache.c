@@ -12,9 +12,10 @@ int run_cache(const char *const *words)
         if (!take_flag(&words, "clear", &clear) && !take_flag(&words, "--clear", &clear) &&
             !take_flag(&words, "--json", &json))
             usage_error("cache does not take '%s'", *words);
-    char folder[CLB_PATH_SIZE];
-    bool on = clb_cache_folder(folder);
-    clb_cache_usage usage = clb_cache_trim(clear ? 0 : UINT64_MAX);
+    clb_cache cache = clb_cache_from_environment();
+    const char *folder = cache.folder;
+    bool on = *folder;
+    clb_cache_usage usage = clb_cache_trim(&cache, clear ? 0 : UINT64_MAX);
     if (clear && usage.entries)
         fatal("cannot remove %llu entries from %s", (unsigned long long)usage.entries, folder);
     if (json) {
@@ -23,11 +24,11 @@ int run_cache(const char *const *words)
         json_set_text(report, "folder", on ? folder : "");
         json_set_number(report, "entries", (double)usage.entries);
         json_set_number(report, "bytes", (double)usage.bytes);
-        json_set_number(report, "limit", (double)clb_cache_limit());
+        json_set_number(report, "limit", (double)cache.limit);
         json_report(report);
     } else if (on) {
         printf("%s: %llu entries, %llu bytes, limit %llu MiB\n", folder, (unsigned long long)usage.entries,
-               (unsigned long long)usage.bytes, (unsigned long long)clb_cache_limit() >> 20);
+               (unsigned long long)usage.bytes, (unsigned long long)cache.limit >> 20);
     } else {
         puts("the cache is off");
     }

@@ -21,48 +21,115 @@ static strings requirements_of(const clb_image *image)
     return needs;
 }
 
-static void describe_image(cJSON *out, const clb_image *image)
+static const char *format_of(const clb_image *image)
 {
     const clb_kind *kind = clb_kind_named(image->kind);
+    const char *lead = kind && kind->format_name ? kind->format_name : "";
     unsigned version = image->format_version;
+    if (*image->architecture || !*lead)
+        return format("%s%s", lead, image->architecture);
+    return kind->dotted_version ? format("%s%u.%u", lead, version / 10, version % 10) : format("%s%u", lead, version);
+}
+
+static uint64_t bytes_of(const clb_image *image)
+{
+    uint64_t bytes = image->part.size;
+    for (uint32_t i = 0; i < image->module_count; i++)
+        bytes += image->modules[i].part.size;
+    return bytes;
+}
+
+static void describe_image(cJSON *out, const clb_image *image)
+{
     json_set_text(out, "kind", image->kind);
-    json_set_text(out, "format",
-                  !kind || !kind->format_name ? ""
-                  : kind->dotted_version      ? format("%s%u.%u", kind->format_name, version / 10, version % 10)
-                                              : format("%s%u", kind->format_name, version));
+    json_set_text(out, "format", format_of(image));
+    json_set_text(out, "architecture", image->architecture);
     json_set_text(out, "variant", image->variant);
-    json_set_number(out, "bytes", (double)image->part.size);
+    json_set_number(out, "bytes", (double)bytes_of(image));
+    json_set_number(out, "modules", image->module_count);
     json_set_strings(out, "requires", requirements_of(image));
     json_set_text(out, "driver", image->driver);
     json_set_text(out, "options", image->options);
     json_set_text(out, "producer", image->producer);
     strings present = {0};
     cJSON *omitted = cJSON_AddObjectToObject(out, "omitted");
-    for (const clb_kernel_entry *kernel = image->kernels; kernel < image->kernels + image->kernel_count; kernel++)
+    for (uint32_t k = 0; k < image->kernel_count; k++) {
+        const clb_kernel_entry *kernel = &image->kernels[k];
         if (*kernel->omitted)
             json_set_text(omitted, kernel->name, kernel->omitted);
         else
             PUSH(&present, kernel->name);
+    }
     json_set_strings(out, "kernels", present);
+}
+
+static strings names_of_facts(const clb_facts *facts)
+{
+    strings names = {0};
+    if (facts->ignores_group)
+        PUSH(&names, "ignores_group");
+    if (facts->ignores_range)
+        PUSH(&names, "ignores_range");
+    if (facts->writes_only_arguments)
+        PUSH(&names, "writes_only_arguments");
+    return names;
+}
+
+static void describe_proof(cJSON *out, const clb_kernel_entry *kernel)
+{
+    const uint32_t *side = kernel->hints.required_size;
+    json_set_strings(out, "proved", names_of_facts(&kernel->facts));
+    json_set_text(out, "unproved", kernel->facts.unproved);
+    json_set_text(out, "required_size", side[0] ? format("%u x %u x %u", side[0], side[1], side[2]) : "");
+    json_set_number(out, "local_bytes", (double)kernel->hints.local_bytes);
+}
+
+// What is proved of a kernel may differ between images. Those that agree share an entry.
+static void describe_proofs(cJSON *proofs, const clb_bundle *bundle, const char *variant, const char *name)
+{
+    ARRAY(cJSON *) distinct = {0};
+    ARRAY(strings) kinds = {0};
+    for (uint32_t i = 0; i < bundle->image_count; i++) {
+        const clb_image *image = &bundle->images[i];
+        const clb_kernel_entry *kernel = same(image->variant, variant) ? clb_image_kernel(image, name) : NULL;
+        if (!kernel || *kernel->omitted)
+            continue;
+        cJSON *proof = cJSON_CreateObject();
+        describe_proof(proof, kernel);
+        size_t at = 0;
+        while (at < distinct.count && !json_same(distinct.items[at], proof))
+            at++;
+        if (at == distinct.count) {
+            PUSH(&distinct, proof);
+            PUSH(&kinds, (strings){0});
+        }
+        strings_add_once(&kinds.items[at], image->kind);
+    }
+    for (size_t i = 0; i < distinct.count; i++) {
+        json_set_strings(distinct.items[i], "images", kinds.items[i]);
+        cJSON_AddItemToArray(proofs, distinct.items[i]);
+    }
 }
 
 static void describe_bundle(cJSON *out, const stored_bundle *stored)
 {
     json_set_text(out, "name", stored->bundle.name);
+    json_set_number(out, "version", stored->bundle.version);
     json_set_number(out, "bytes", (double)stored->bytes.size);
     json_set_text(out, "source_id", format("%016llx", (unsigned long long)stored->bundle.source_id));
     cJSON *images = cJSON_AddArrayToObject(out, "images"), *all = cJSON_AddArrayToObject(out, "kernels");
     for (uint32_t i = 0; i < stored->bundle.image_count; i++)
         describe_image(json_append(images), &stored->bundle.images[i]);
-    const cJSON *variants = json_get(stored->signatures, "variants"), *variant, *kernel;
-    cJSON_ArrayForEach (variant, variants) {
-        const cJSON *kernels = json_get(variant, "kernels");
-        cJSON_ArrayForEach (kernel, kernels) {
+    for (uint32_t v = 0; v < stored->signatures.variant_count; v++) {
+        const clb_variant *variant = &stored->signatures.variants[v];
+        for (uint32_t k = 0; k < variant->kernel_count; k++) {
+            const clb_signature *kernel = &variant->kernels[k];
             cJSON *entry = json_append(all);
-            json_set_text(entry, "name", json_text(kernel, "name"));
-            json_set_text(entry, "variant", json_text(variant, "name"));
+            json_set_text(entry, "name", kernel->name);
+            json_set_text(entry, "variant", variant->name);
             json_set_text(entry, "signature", signature_text(kernel));
-            cJSON_AddItemToObject(entry, "args", cJSON_Duplicate(json_get(kernel, "args"), true));
+            cJSON_AddItemToObject(entry, "args", arguments_json(kernel));
+            describe_proofs(cJSON_AddArrayToObject(entry, "facts"), &stored->bundle, variant->name, kernel->name);
         }
     }
 }
@@ -71,6 +138,20 @@ static void print_detail(const char *label, const char *text)
 {
     if (*text)
         printf("    %-9s %s\n", label, text);
+}
+
+static void print_proofs(const cJSON *proofs)
+{
+    const cJSON *proof;
+    cJSON_ArrayForEach (proof, proofs) {
+        strings proved = json_strings(proof, "proved");
+        long long local_bytes = json_number(proof, "local_bytes");
+        print_detail("in", cJSON_GetArraySize(proofs) > 1 ? strings_join(json_strings(proof, "images"), " ") : "");
+        print_detail("proved", proved.count ? strings_join(proved, " ") : "nothing");
+        print_detail("unproved", json_text(proof, "unproved"));
+        print_detail("group", json_text(proof, "required_size"));
+        print_detail("local", local_bytes ? format("%lld bytes", local_bytes) : "");
+    }
 }
 
 static void print_bundle(const cJSON *bundle)
@@ -82,6 +163,8 @@ static void print_bundle(const cJSON *bundle)
                json_text(item, "producer"));
         print_detail("variant", json_text(item, "variant"));
         print_detail("format", json_text(item, "format"));
+        long long modules = json_number(item, "modules");
+        print_detail("modules", modules ? format("%lld, beside the whole program", modules) : "");
         print_detail("requires", strings_join(json_strings(item, "requires"), " "));
         print_detail("driver", json_text(item, "driver"));
         print_detail("options", json_text(item, "options"));
@@ -93,6 +176,7 @@ static void print_bundle(const cJSON *bundle)
     cJSON_ArrayForEach (item, kernels) {
         const char *variant = json_text(item, "variant");
         printf("  kernel %s%s%s\n", json_text(item, "signature"), *variant ? " in variant " : "", variant);
+        print_proofs(json_get(item, "facts"));
     }
 }
 

@@ -10,29 +10,34 @@
 static bool same_slot(const clb_image *a, const clb_image *b)
 {
     return same(a->kind, b->kind) && same(a->variant, b->variant) && same(a->features, b->features) &&
-           same(a->driver, b->driver) && a->address_bits == b->address_bits && a->opencl_from == b->opencl_from &&
-           a->opencl_below == b->opencl_below && a->format_version == b->format_version;
+           same(a->driver, b->driver) && same(a->architecture, b->architecture) && a->address_bits == b->address_bits &&
+           a->opencl_from == b->opencl_from && a->opencl_below == b->opencl_below &&
+           a->format_version == b->format_version;
+}
+
+static bool merge_header(clb_signatures *into, const clb_header *header)
+{
+    for (uint32_t i = 0; i < into->header_count; i++)
+        if (same(into->headers[i].name, header->name))
+            return same(into->headers[i].text, header->text);
+    return APPEND(into->headers, into->header_count, *header);
 }
 
 // Returns what differs, or NULL.
-static const char *merge_signatures(cJSON *into, const cJSON *from)
+static const char *merge_signatures(clb_signatures *into, const clb_signatures *from)
 {
-    cJSON *known_headers = json_get(into, "headers");
-    const cJSON *headers = json_get(from, "headers"), *variants = json_get(from, "variants"), *item, *kernel;
-    cJSON_ArrayForEach (item, headers) {
-        const cJSON *known = json_get(known_headers, item->string);
-        if (known && !json_same(known, item))
+    for (uint32_t i = 0; i < from->header_count; i++)
+        if (!merge_header(into, &from->headers[i]))
             return "a header differs";
+    for (uint32_t v = 0; v < from->variant_count; v++) {
+        const clb_variant *variant = &from->variants[v];
+        clb_variant *known = clb_variant_named(into, variant->name);
         if (!known)
-            cJSON_AddItemToObject(known_headers, item->string, cJSON_Duplicate(item, true));
-    }
-    cJSON_ArrayForEach (item, variants) {
-        cJSON *known_kernels = json_get(json_named(json_get(into, "variants"), json_text(item, "name")), "kernels");
-        const cJSON *kernels = json_get(item, "kernels");
-        cJSON_ArrayForEach (kernel, kernels) {
-            const char *difference = signature_merge(known_kernels, kernel);
+            known = APPEND(into->variants, into->variant_count, (clb_variant){.name = variant->name});
+        for (uint32_t k = 0; k < variant->kernel_count; k++) {
+            const char *difference = signature_merge(known, &variant->kernels[k]);
             if (difference)
-                return format("kernel '%s' has two signatures: %s", json_text(kernel, "name"), difference);
+                return format("kernel '%s' has two signatures: %s", variant->kernels[k].name, difference);
         }
     }
     return NULL;
@@ -49,12 +54,13 @@ int run_merge(const char *const *words)
         usage_error("merge needs two or more bundles, and -o FILE");
 
     stored_bundle merged = bundle_read(files.items[0]);
+    clb_signatures signatures = {0};
     ARRAY(clb_image) images = {0};
     FOR_EACH (file, files) {
         stored_bundle next = file == files.items ? merged : bundle_read(*file);
         const char *difference = next.bundle.source_id != merged.bundle.source_id
                                      ? "the source or the options differ"
-                                     : merge_signatures(merged.signatures, next.signatures);
+                                     : merge_signatures(&signatures, &next.signatures);
         if (difference)
             fatal("%s and %s cannot be merged: %s", files.items[0], *file, difference);
         for (const clb_image *image = next.bundle.images; image < next.bundle.images + next.bundle.image_count;
@@ -68,7 +74,7 @@ int run_merge(const char *const *words)
     }
     merged.bundle.images = images.items;
     merged.bundle.image_count = (uint32_t)images.count;
-    bundle_set_signatures(&merged.bundle, merged.signatures);
+    bundle_set_signatures(&merged.bundle, &signatures);
     buffer bytes = bundle_bytes(&merged.bundle);
     output_stage(output, bytes.data, bytes.size);
     outputs_commit();

@@ -26,7 +26,7 @@ const char *c_comment(const char *text);
 // ---- Host types with the device's layout
 
 typedef struct known_type {
-    const cJSON *description;
+    const clb_type *description;
     const char *name;
 } known_type;
 
@@ -38,6 +38,6 @@ typedef struct type_writer {
 } type_writer;
 
 // The type's name on the host. A struct, union or enum is defined in `out` at its first mention.
-const char *host_type(type_writer *writer, const cJSON *type);
+const char *host_type(type_writer *writer, const clb_type *type);
 
 #endif

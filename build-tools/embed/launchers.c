@@ -8,7 +8,7 @@
 typedef struct launcher_set {
     const char *handle;  // the type's name, and the prefix of all else
     const char *variant; // NULL where the caller may choose
-    const cJSON *kernels;
+    const clb_variant *signatures;
 } launcher_set;
 
 typedef struct writer {
@@ -19,15 +19,15 @@ typedef struct writer {
 } writer;
 
 static const struct argument_kind {
-    const char *name, *host_type, *constant, *constant_if_read_only;
-} argument_kinds[] = {
-    {"buffer", "clbake_buffer", "CLBAKE_ARG_BUFFER", "CLBAKE_ARG_CONST_BUFFER"},
-    {"pipe", "clbake_buffer", "CLBAKE_ARG_BUFFER", "CLBAKE_ARG_BUFFER"},
-    {"image", "clbake_image", "CLBAKE_ARG_IMAGE", "CLBAKE_ARG_CONST_IMAGE"},
-    {"sampler", "clbake_sampler", "CLBAKE_ARG_SAMPLER", "CLBAKE_ARG_SAMPLER"},
-    {"local", "clbake_local", "CLBAKE_ARG_LOCAL", "CLBAKE_ARG_LOCAL"},
-    {"queue", "cl_command_queue", "CLBAKE_ARG_VALUE", "CLBAKE_ARG_VALUE"},
-    {"value", NULL, "CLBAKE_ARG_VALUE", "CLBAKE_ARG_VALUE"},
+    const char *host_type, *constant, *constant_if_read_only;
+} argument_kinds[CLB_ARGUMENT_KINDS] = {
+    [CLB_BUFFER] = {"clbake_buffer", "CLBAKE_ARG_BUFFER", "CLBAKE_ARG_CONST_BUFFER"},
+    [CLB_PIPE] = {"clbake_buffer", "CLBAKE_ARG_BUFFER", "CLBAKE_ARG_BUFFER"},
+    [CLB_IMAGE] = {"clbake_image", "CLBAKE_ARG_IMAGE", "CLBAKE_ARG_CONST_IMAGE"},
+    [CLB_SAMPLER] = {"clbake_sampler", "CLBAKE_ARG_SAMPLER", "CLBAKE_ARG_SAMPLER"},
+    [CLB_LOCAL] = {"clbake_local", "CLBAKE_ARG_LOCAL", "CLBAKE_ARG_LOCAL"},
+    [CLB_QUEUE] = {"cl_command_queue", "CLBAKE_ARG_VALUE", "CLBAKE_ARG_VALUE"},
+    [CLB_VALUE] = {NULL, "CLBAKE_ARG_VALUE", "CLBAKE_ARG_VALUE"},
 };
 
 static void add_function(writer *out, const char *comment, const char *prototype, const char *body)
@@ -49,29 +49,27 @@ static const char *parameter_name(const writer *out, strings *taken, const char 
     return c_claim(taken, hides_a_type ? format("the_%s", lower) : lower);
 }
 
-static void add_kernel(writer *out, type_writer *types, const launcher_set *set, const cJSON *kernel,
+static void add_kernel(writer *out, type_writer *types, const launcher_set *set, const clb_signature *kernel,
                        const char *launcher)
 {
     buffer parameters = {0}, table = {0};
     strings taken = {0};
     ADD(&taken, "program", "grid", "args", "tuning", "err");
-    const cJSON *args = json_get(kernel, "args"), *arg;
-    cJSON_ArrayForEach (arg, args) {
-        const struct argument_kind *kind = argument_kinds;
-        while (kind->host_type && !same(kind->name, json_text(arg, "kind")))
-            kind++;
+    for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        const clb_argument *argument = &kernel->arguments[i];
+        const struct argument_kind *kind = &argument_kinds[argument->kind];
         // A buffer's element type is defined too, for the host's own arrays.
-        const char *described = host_type(types, json_get(arg, "type")), *access = json_text(arg, "access");
-        const char *name = parameter_name(out, &taken, json_text(arg, "name"));
-        bool read_only = strstr(access, "const") || same(access, "read_only");
+        const char *described = host_type(types, &argument->type);
+        const char *name = parameter_name(out, &taken, argument->name);
+        bool read_only = clb_argument_is_read_only(argument);
         buffer_print(&parameters, ", %s %s", kind->host_type ? kind->host_type : described, name);
         buffer_print(&table, "        {%s, &%s, sizeof %s},\n",
                      read_only ? kind->constant_if_read_only : kind->constant, name, name);
     }
-    const char *name = json_text(kernel, "name");
+    const char *name = kernel->name;
     const char *start = table.size ? format("    const clbake_arg args[] = {\n%s    };\n", table.data) : "";
-    const char *call = format("((clbake_program *)program, %s, &grid, %s, %d", c_string(name, strlen(name)),
-                              table.size ? "args" : "NULL", cJSON_GetArraySize(args));
+    const char *call = format("((clbake_program *)program, %s, &grid, %s, %u", c_string(name, strlen(name)),
+                              table.size ? "args" : "NULL", kernel->argument_count);
     const char *head = format("(%s *program, clbake_grid grid%s", set->handle, buffer_text(parameters));
     add_function(out, format("kernel void %s", signature_text(kernel)),
                  format("bool %s%s, clbake_error *err)", launcher, head),
@@ -112,37 +110,44 @@ static void add_set(writer *out, const launcher_set *set)
     add_loaders(out, set);
     // Kernels get first pick of the names that remain.
     strings launchers = {0};
-    const cJSON *kernel;
-    cJSON_ArrayForEach (kernel, set->kernels)
-        PUSH(&launchers, c_claim(&out->taken, format("%s_%s", set->handle, json_text(kernel, "name"))));
+    const clb_signature *kernels = set->signatures->kernels;
+    for (uint32_t k = 0; k < set->signatures->kernel_count; k++)
+        PUSH(&launchers, c_claim(&out->taken, format("%s_%s", set->handle, kernels[k].name)));
     type_writer types = {.prefix = set->handle, .taken = &out->taken, .out = &out->types};
-    kernel = launchers.count ? set->kernels->child : NULL;
-    FOR_EACH (launcher, launchers) {
-        add_kernel(out, &types, set, kernel, *launcher);
-        kernel = kernel->next;
-    }
+    for (size_t k = 0; k < launchers.count; k++)
+        add_kernel(out, &types, set, &kernels[k], launchers.items[k]);
     if (!out->usage_example)
         out->usage_example =
             format("//   %s *program = %s_load(device, &err);\n//   %s(program, clbake_range(n), ..., &err);\n",
                    set->handle, set->handle, launchers.count ? launchers.items[0] : "KERNEL");
 }
 
-// Variants whose signatures differ each get a type of their own, so that one's launchers cannot call another's kernels.
-static void add_sets(writer *out, const char *prefix, const cJSON *variants)
+// How a type is spelled in the source makes no difference to a launcher.
+static bool same_launchers(const clb_variant *a, const clb_variant *b)
 {
-    const cJSON *first = json_get(cJSON_GetArrayItem(variants, 0), "kernels"), *variant;
+    bool alike = a->kernel_count == b->kernel_count;
+    for (uint32_t k = 0; alike && k < a->kernel_count; k++) {
+        const clb_signature *left = &a->kernels[k], *right = &b->kernels[k];
+        alike = same(signature_text(left), signature_text(right)) && left->argument_count == right->argument_count;
+        for (uint32_t i = 0; alike && i < left->argument_count; i++)
+            alike = records_same(clb_type_fields, &left->arguments[i].type, &right->arguments[i].type);
+    }
+    return alike;
+}
+
+// Variants whose signatures differ each get a type of their own, so that one's launchers cannot call another's kernels.
+static void add_sets(writer *out, const char *prefix, const clb_signatures *all)
+{
+    const clb_variant none = {0}, *first = all->variant_count ? all->variants : &none;
     bool alike = true;
-    cJSON_ArrayForEach (variant, variants)
-        alike = alike && json_same(json_get(variant, "kernels"), first);
+    for (uint32_t v = 1; v < all->variant_count; v++)
+        alike = alike && same_launchers(first, &all->variants[v]);
     if (alike) {
         add_set(out, &(launcher_set){c_claim(&out->taken, prefix), NULL, first});
         return;
     }
-    cJSON_ArrayForEach (variant, variants) {
-        const char *name = json_text(variant, "name");
-        add_set(out, &(launcher_set){c_claim(&out->taken, format("%s_%s", prefix, name)), name,
-                                     json_get(variant, "kernels")});
-    }
+    for (const clb_variant *each = all->variants; each < all->variants + all->variant_count; each++)
+        add_set(out, &(launcher_set){c_claim(&out->taken, format("%s_%s", prefix, each->name)), each->name, each});
 }
 
 generated embed_generate(const char *name, const stored_bundle *bundle, const char *bytes)
@@ -155,7 +160,7 @@ generated embed_generate(const char *name, const stored_bundle *bundle, const ch
     add_function(&out, "For a context of your own: replaces clCreateProgramWithSource and clBuildProgram.",
                  format("cl_program %s(cl_context context, clbake_error *err)", build),
                  format("    return clbake_build(context, &%s, NULL, err);\n", out.bundle));
-    add_sets(&out, prefix, json_get(bundle->signatures, "variants"));
+    add_sets(&out, prefix, &bundle->signatures);
 
     generated files = {0};
     const char *notice =

@@ -2,6 +2,7 @@
 #include "pipeline/request.h"
 
 #include "base/hash.h"
+#include "bundle/records.h"
 #include "support/files.h"
 
 #include <string.h>
@@ -36,12 +37,16 @@ void identify_source(program *built)
         format("%.*s", (int)(strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name)), name);
 
     // Which headers are read depends on the device, so each has a fingerprint of its own, under a hash of its name.
-    cJSON *headers = cJSON_AddObjectToObject(built->signatures, "headers");
+    clb_signatures *all = &built->signatures;
     for (size_t i = asked->sources.count; i < built->files.count; i++) {
         const char *key = format("%016llx", (unsigned long long)clb_hash_text(base_name(built->files.items[i]), 0));
         const char *hash = format("%016llx", (unsigned long long)hash_file(built->files.items[i], 0));
-        const char *namesakes = json_text(headers, key);
-        cJSON_DeleteItemFromObjectCaseSensitive(headers, key);
-        json_set_text(headers, key, strstr(namesakes, hash) ? namesakes : format("%s%s", namesakes, hash));
+        clb_header *header = NULL;
+        for (uint32_t h = 0; h < all->header_count; h++)
+            header = same(all->headers[h].name, key) ? &all->headers[h] : header;
+        if (!header)
+            header = APPEND(all->headers, all->header_count, (clb_header){key, ""});
+        if (!strstr(header->text, hash)) // namesakes share an entry
+            header->text = format("%s%s", header->text, hash);
     }
 }

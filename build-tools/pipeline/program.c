@@ -114,5 +114,5 @@ void program_build(program *built)
         return;
     identify_source(built);
     make_images(built);
-    bundle_set_signatures(&built->bundle, built->signatures);
+    bundle_set_signatures(&built->bundle, &built->signatures);
 }

@@ -46,7 +46,7 @@ typedef struct program {
     ARRAY(branch) branches;
     strings files; // the sources, then every header
     diagnostics diagnostics;
-    cJSON *signatures;
+    clb_signatures signatures;
     clb_bundle bundle;
 } program;
 

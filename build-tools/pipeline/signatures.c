@@ -3,12 +3,15 @@
 
 #include "bundle/stored.h"
 
-static void add_kernel(program *built, cJSON *kernels, cJSON *origins, const unit *compiled, const cJSON *found)
+static void add_kernel(program *built, clb_variant *kernels, cJSON *origins, const unit *compiled, const cJSON *found)
 {
     const char *name = json_text(found, "name");
     if (!json_get(origins, name))
         json_set_text(origins, name, unit_audience(compiled));
-    const char *difference = signature_merge(kernels, found);
+    clb_signature signature;
+    if (!signature_decode(&signature, found))
+        fatal("clbake-describe gave a signature for kernel '%s' that cannot be read", name);
+    const char *difference = signature_merge(kernels, &signature);
     if (difference && strings_add_once(&built->diagnostics.seen, format("signature of %s", name)))
         diagnose(
             &built->diagnostics, "error", place_of(found),
@@ -17,7 +20,7 @@ static void add_kernel(program *built, cJSON *kernels, cJSON *origins, const uni
                    name, json_text(origins, name), unit_audience(compiled), difference));
 }
 
-static void add_unit(program *built, cJSON *kernels, cJSON *origins, const branch *from, const unit *compiled)
+static void add_unit(program *built, clb_variant *kernels, cJSON *origins, const branch *from, const unit *compiled)
 {
     for (size_t i = 0; i < compiled->setting->sources.count; i++) {
         const cJSON *found;
@@ -31,12 +34,10 @@ static void add_unit(program *built, cJSON *kernels, cJSON *origins, const branc
 
 void collect_signatures(program *built)
 {
-    built->signatures = cJSON_CreateObject();
-    cJSON *variants = cJSON_AddArrayToObject(built->signatures, "variants");
+    clb_signatures *all = &built->signatures;
     FOR_EACH (chosen, built->request->variants) {
-        cJSON *entry = json_append(variants), *origins = cJSON_CreateObject();
-        json_set_text(entry, "name", chosen->name);
-        cJSON *kernels = cJSON_AddArrayToObject(entry, "kernels");
+        clb_variant *kernels = APPEND(all->variants, all->variant_count, (clb_variant){.name = chosen->name});
+        cJSON *origins = cJSON_CreateObject();
         FOR_EACH (each, built->branches)
             FOR_EACH (compiled, each->exploration.all)
                 if (each->variant == chosen && (*compiled)->state == BUILT)

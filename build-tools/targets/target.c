@@ -20,6 +20,19 @@ bool target_parse(target *parsed, const char *name)
     return parsed->kind != NULL;
 }
 
+static clb_kernel_entry entry_of(const cJSON *kernel)
+{
+    clb_kernel_entry entry = {.name = json_text(kernel, "name"),
+                              .omitted = json_text(json_get(kernel, "omitted"), "message"),
+                              .facts = clb_facts_of_flags((uint32_t)json_number(kernel, "flags")),
+                              .hints.local_bytes = (uint64_t)json_number(kernel, "local_bytes")};
+    entry.facts.unproved = "";
+    strings sides = split(json_text(kernel, "group_size"), ",");
+    for (size_t d = 0; d < sides.count && d < 3; d++)
+        entry.hints.required_size[d] = (uint32_t)strtoul(sides.items[d], NULL, 10);
+    return entry;
+}
+
 making start_making(const request *asked, const branch *feeder, const target *wanted, const unit *compiled)
 {
     const setting *shared = compiled->setting;
@@ -30,6 +43,7 @@ making start_making(const request *asked, const branch *feeder, const target *wa
         .features = condition_text(compiled->when),
         .options = strings_join(shared->options->driver, " "),
         .driver = "",
+        .architecture = "",
         .address_bits = shared->device ? shared->device->address_bits : 64,
         .little_endian = true,
         .opencl_from = compiled->when.from,
@@ -37,9 +51,7 @@ making start_making(const request *asked, const branch *feeder, const target *wa
         .kernels = allocate((size_t)cJSON_GetArraySize(kernels) * sizeof(clb_kernel_entry)),
     };
     cJSON_ArrayForEach (kernel, kernels)
-        image.kernels[image.kernel_count++] =
-            (clb_kernel_entry){json_text(kernel, "name"), json_text(json_get(kernel, "omitted"), "message"),
-                               (uint32_t)json_number(kernel, "flags")};
+        image.kernels[image.kernel_count++] = entry_of(kernel);
     return (making){asked, feeder, wanted, compiled, image, {0}};
 }
 

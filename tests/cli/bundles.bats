@@ -150,6 +150,23 @@ END
     clbake embed "$old" -o old_cl
     link_program old.o -c old_cl.c
     grep -q 'cl_float3 gain;' old_cl.h
+    clbake merge "$old" "$old" -o new.clb
+    local same='.bundles[0] | del(.version, .bytes)'
+    [ "$(clbake inspect --json new.clb | jq "$same")" = "$(clbake inspect --json "$old" | jq "$same")" ]
+    [ "$(images_of new.clb 'select(.kind == "ptx").architecture')" = 'sm_50|sm_50' ]
+}
+
+@test "signatures hold what clGetKernelArgInfo answers" {
+    cat >k.cl <<'END'
+typedef float real;
+struct box { int v; };
+kernel void k(global const real *restrict a, volatile local unsigned int *b, constant struct box *c, const uchar4 d,
+              write_only image2d_t e, sampler_t f, unsigned g, global int h[]) {}
+END
+    clbake build k.cl --target spirv -o k.clb
+    run -0 jq -r '[.bundles[0].kernels[0].args[] | [.type_name] + .qualifiers | join(" ")] | join("|")' \
+        <(clbake inspect --json k.clb)
+    [ "$output" = 'real* const restrict|uint* volatile|struct box* const|uchar4|image2d_t|sampler_t|uint|int*' ]
 }
 
 @test "damaged bundles are refused by every command" {

@@ -21,11 +21,12 @@ static void use(stored_bundle *stored)
     clbake_error err = {0};
     clb_explain_missing_kernel(&stored->bundle, device, "vadd", &err);
     embed_generate("fuzz", stored, "");
-    const cJSON *kernels = json_get(cJSON_GetArrayItem(json_get(stored->signatures, "variants"), 0), "kernels"),
-                *kernel;
-    cJSON *merged = cJSON_CreateArray();
-    cJSON_ArrayForEach (kernel, kernels)
-        signature_merge(merged, kernel);
+    clb_variant merged = {0};
+    for (uint32_t v = 0; v < stored->signatures.variant_count; v++)
+        for (uint32_t k = 0; k < stored->signatures.variants[v].kernel_count; k++) {
+            signature_merge(&merged, &stored->signatures.variants[v].kernels[k]);
+            arguments_json(&stored->signatures.variants[v].kernels[k]);
+        }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -38,8 +39,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (clb_bundle_open(&opened, &(clbake_bundle){.data = bytes, .size = size}, NULL)) {
         for (uint32_t i = 0; i < opened.image_count; i++)
             free(clb_bundle_read(&opened, &opened.images[i].part, NULL));
-        use(&(stored_bundle){
-            opened, cJSON_ParseWithLength(bytes + opened.signatures.offset, opened.signatures.size), {0}});
+        // Past the checksum, which mutation has broken.
+        stored_bundle stored = {.bundle = opened};
+        const char *signatures = bytes + opened.signatures.offset;
+        if (opened.version == 1
+                ? signatures_decode(&stored.signatures, cJSON_ParseWithLength(signatures, opened.signatures.size))
+                : clb_signatures_parse(&stored.signatures, signatures, opened.signatures.size, &opened.arena))
+            use(&stored);
     }
     clb_bundle_close(&opened);
     release_all_memory();

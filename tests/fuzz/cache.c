@@ -4,13 +4,15 @@
 
 #include <glob.h>
 
+static clb_cache cache;
+
 static bool gives_a_value(const char *path, const char *bytes, size_t size)
 {
     FILE *file = fopen(path, "wb");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         abort();
     size_t value_size = 0;
-    unsigned char *value = clb_cache_get("key", &value_size);
+    unsigned char *value = clb_cache_get(&cache, "key", &value_size);
     if (value && (value_size >= size || memcmp(value, bytes + size - value_size, value_size) != 0))
         abort();
     bool given = value != NULL;
@@ -21,9 +23,10 @@ static bool gives_a_value(const char *path, const char *bytes, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static glob_t entry;
-    char folder[CLB_PATH_SIZE], *bytes = copy_of_input(data, size);
-    if (!entry.gl_pathc && !(clb_cache_put("key", "value", 5) && clb_cache_folder(folder) &&
-                             glob(format("%s/*", folder), 0, NULL, &entry) == 0))
+    cache = clb_cache_from_environment();
+    char *bytes = copy_of_input(data, size);
+    if (!entry.gl_pathc &&
+        !(clb_cache_put(&cache, "key", "value", 5) && glob(format("%s/*", cache.folder), 0, NULL, &entry) == 0))
         abort();
     if (gives_a_value(entry.gl_pathv[0], bytes, size)) {
         bytes[size / 2] ^= 1;

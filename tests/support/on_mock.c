@@ -30,13 +30,10 @@ int reset_mock(void **state)
 
 clb_image image_of(const char *kind, unsigned format_version, const char *text)
 {
-    static clb_kernel_entry kernels[] = {{"first", "", 0}, {"second", "", 0}};
-    return (clb_image){kind,
-                       "",
-                       "",
-                       "",
-                       "",
-                       "a test",
+    static clb_kernel_entry kernels[] = {{.name = "first"}, {.name = "second"}};
+    bool nvidia = same(kind, "ptx") || same(kind, "cubin");
+    return (clb_image){.kind = kind,
+                       .architecture = nvidia ? format("sm_%u", format_version) : "",
                        .address_bits = 64,
                        .little_endian = 1,
                        .format_version = format_version,

@@ -12,6 +12,7 @@
 #include <utime.h>
 
 static const char *folder;
+static clb_cache cache;
 
 static int fresh_cache(void **state)
 {
@@ -20,7 +21,9 @@ static int fresh_cache(void **state)
     driver->platform = "Intel(R) OpenCL";
     folder = format("%s/nested", scratch_path("cache"));
     unsetenv("CLBAKE_CACHE_MB");
-    return setenv("CLBAKE_CACHE", folder, 1);
+    setenv("CLBAKE_CACHE", folder, 1);
+    cache = clb_cache_from_environment();
+    return 0;
 }
 #define CACHE_TEST(name) cmocka_unit_test_setup(name, fresh_cache)
 
@@ -110,17 +113,17 @@ TEST(a_kill_during_a_write_leaves_the_old_value_or_the_new)
 {
     enum { SIZE = 1 << 20 };
     char *values[2] = {memset(allocate(SIZE), 'a', SIZE), memset(allocate(SIZE), 'b', SIZE)};
-    assert_true(clb_cache_put("key", values[0], SIZE));
+    assert_true(clb_cache_put(&cache, "key", values[0], SIZE));
     for (unsigned round = 0; round < 30; round++) {
         pid_t writer = fork();
         if (writer == 0)
             for (unsigned i = 0;; i++)
-                clb_cache_put("key", values[i % 2], SIZE);
+                clb_cache_put(&cache, "key", values[i % 2], SIZE);
         usleep(500 + 137 * round);
         kill(writer, SIGKILL);
         waitpid(writer, NULL, 0);
         size_t size = 0;
-        unsigned char *value = clb_cache_get("key", &size);
+        unsigned char *value = clb_cache_get(&cache, "key", &size);
         assert_true(value && size == SIZE &&
                     (memcmp(value, values[0], SIZE) == 0 || memcmp(value, values[1], SIZE) == 0));
         free(value);
@@ -129,7 +132,7 @@ TEST(a_kill_during_a_write_leaves_the_old_value_or_the_new)
     strings left = entries();
     FOR_EACH (path, left)
         utime(*path, &(struct utimbuf){1, 1});
-    assert_int_equal(clb_cache_trim(UINT64_MAX).entries, 1);
+    assert_int_equal(clb_cache_trim(&cache, UINT64_MAX).entries, 1);
 }
 
 TEST(many_processes_share_an_empty_cache)
@@ -150,19 +153,20 @@ TEST(the_size_is_bounded_and_other_files_are_spared)
 {
     enum { SIZE = 300 << 10 };
     setenv("CLBAKE_CACHE_MB", "1", 1);
+    cache = clb_cache_from_environment();
     const char *value = allocate(4 * (size_t)SIZE), *notes = format("%s/notes.txt", folder);
     size_t size = 0;
     for (int i = 0; i < 8; i++) {
-        assert_true(clb_cache_put(format("%d", i), value, SIZE));
+        assert_true(clb_cache_put(&cache, format("%d", i), value, SIZE));
         write_file(notes, value, SIZE);
         usleep(20000); // file times are coarse
-        unsigned char *favourite = clb_cache_get("0", &size);
+        unsigned char *favourite = clb_cache_get(&cache, "0", &size);
         assert_non_null(favourite);
         free(favourite);
     }
-    assert_false(clb_cache_put("too large", value, 4 * (size_t)SIZE));
-    assert_int_equal(clb_cache_trim(UINT64_MAX).entries, 3);
-    assert_int_equal(clb_cache_trim(0).entries, 0);
+    assert_false(clb_cache_put(&cache, "too large", value, 4 * (size_t)SIZE));
+    assert_int_equal(clb_cache_trim(&cache, UINT64_MAX).entries, 3);
+    assert_int_equal(clb_cache_trim(&cache, 0).entries, 0);
     assert_string_equal(only_entry(), notes);
 }
 

@@ -154,7 +154,7 @@ TEST(no_damaged_image_reaches_the_driver)
 TEST(a_missing_kernel_is_explained)
 {
     clb_image half = needing("cl_khr_fp16", "half");
-    half.kernels = &(clb_kernel_entry){"halved", "", 0};
+    half.kernels = &(clb_kernel_entry){.name = "halved"};
     half.kernel_count = 1;
     clbake_bundle bundle = BUNDLE(half, SPIRV);
     cl_program program = clbake_build(context, &bundle, NULL, &err);

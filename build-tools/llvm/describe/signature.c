@@ -158,6 +158,43 @@ static void describe_argument(cJSON *argument, CXType written, const char *fallb
     }
 }
 
+// The type as clGetKernelArgInfo names it: as written, but with no qualifier, and "uint" for "unsigned int".
+static const char *written_name(CXType type)
+{
+    if (type.kind == CXType_Pointer)
+        return format("%s*", written_name(clang_getPointeeType(type)));
+    if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
+        return format("%s*", written_name(clang_getArrayElementType(type)));
+    if (scalar_name(type.kind))
+        return scalar_name(type.kind);
+    static const char left_out[] = " const volatile restrict pipe read_only write_only read_write __read_only"
+                                   " __write_only __read_write __private __global __local __constant __generic ";
+    strings words = split(take(clang_getTypeSpelling(type)), " "), kept = {0};
+    FOR_EACH (word, words)
+        if (!strstr(left_out, format(" %s ", *word)))
+            PUSH(&kept, *word);
+    const char *name = strings_join(kept, " ");
+    return after(name, "unsigned ") ? format("u%s", after(name, "unsigned ")) : name;
+}
+
+static strings qualifiers_of(CXType written)
+{
+    CXType type = clang_getCanonicalType(written),
+           pointee = type.kind == CXType_Pointer ? clang_getPointeeType(type) : type;
+    bool points =
+        type.kind == CXType_Pointer || type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
+    strings names = {0};
+    if (points && clang_isConstQualifiedType(pointee))
+        PUSH(&names, "const");
+    if (points && clang_isRestrictQualifiedType(type))
+        PUSH(&names, "restrict");
+    if (points && clang_isVolatileQualifiedType(pointee))
+        PUSH(&names, "volatile");
+    if (type.kind == CXType_Pipe)
+        PUSH(&names, "pipe");
+    return names;
+}
+
 cJSON *describe_kernel(CXCursor function)
 {
     // Kernels have a calling convention that libclang has no name for. So have SPIR's other functions: the module
@@ -174,6 +211,8 @@ cJSON *describe_kernel(CXCursor function)
         cJSON *argument = json_append(arguments);
         json_set_text(argument, "name", take(clang_getCursorSpelling(parameter)));
         describe_argument(argument, clang_getCursorType(parameter), format("%s_%s", name, json_text(argument, "name")));
+        json_set_text(argument, "type_name", written_name(clang_getCursorType(parameter)));
+        json_set_strings(argument, "qualifiers", qualifiers_of(clang_getCursorType(parameter)));
     }
     return kernel;
 }

@@ -27,9 +27,7 @@ static const char *pocl_specialisations(const making *job, bool small)
     const cJSON *kernels = json_get(job->unit->report, "kernels"), *kernel;
     cJSON_ArrayForEach (kernel, kernels) {
         const char *required = json_text(kernel, "group_size");
-        size_t bound = clb_group_bound((uint32_t)json_number(kernel, "flags"));
-        strings_add_once(&sizes,
-                         *required ? required : format("%zu,1,1", bound < CLB_CPU_GROUP ? bound : CLB_CPU_GROUP));
+        strings_add_once(&sizes, *required ? required : format("%d,1,1", CLB_CPU_GROUP));
         tails |= !*required && (json_number(kernel, "flags") & CLB_SPLITTABLE);
     }
     FOR_EACH (size, sizes)

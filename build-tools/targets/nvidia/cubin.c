@@ -23,7 +23,7 @@ static void make(making *job)
 {
     ptx_target.make(job);
     set_image_bytes(&job->image, assemble_ptx(job, job->target->sm));
-    job->image.format_version = job->target->sm;
+    job->image.architecture = format("sm_%u", job->target->sm);
 }
 
 const target_kind cubin_target = {"cubin", &ptx_family, .make = make};

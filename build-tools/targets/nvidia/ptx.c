@@ -35,7 +35,7 @@ const family ptx_family = {
 static void make(making *job)
 {
     set_image_bytes(&job->image, read_file(unit_output(job->unit, "ptx"), SIZE_MAX));
-    job->image.format_version = PTX_SM;
+    job->image.architecture = format("sm_%d", PTX_SM);
     job->image.producer =
         format("LLVM %d, math from %s", CLBAKE_LLVM, tool_find(TOOL_LIBDEVICE) ? "libdevice" : "libclc");
     bool cubins_report = false;

@@ -117,7 +117,7 @@ static void make(making *job)
     image->features = "";
     image->address_bits = image->opencl_from = image->opencl_below = 0;
     for (uint32_t k = 0; k < image->kernel_count; k++)
-        image->kernels[k] = (clb_kernel_entry){image->kernels[k].name, "", 0};
+        image->kernels[k] = (clb_kernel_entry){.name = image->kernels[k].name, .omitted = ""};
 }
 
 const target_kind source_target = {"source", &spir_family, make, .from_all_units = true};

@@ -11,25 +11,25 @@
 enum { CHECKSUM_SIZE = 8, NAME_DIGITS = 16, NAME_SIZE = 48, DEFAULT_MEGABYTES = 256, ABANDONED_AFTER_SECONDS = 600 };
 enum { NAME_SEED = 1, CHECKSUM_SEED = 2 };
 
-bool clb_cache_folder(char path[CLB_PATH_SIZE])
+clb_cache clb_cache_from_environment(void)
 {
-    const char *setting = clb_setting("CLBAKE_CACHE");
-    if (!setting)
-        return clb_user_cache_folder(path);
-    return strcmp(setting, "off") != 0 && snprintf(path, CLB_PATH_SIZE, "%s", setting) < CLB_PATH_SIZE;
+    clb_cache cache;
+    const char *folder = clb_setting("CLBAKE_CACHE"), *limit = clb_setting("CLBAKE_CACHE_MB");
+    bool on = folder ? strcmp(folder, "off") != 0 && snprintf(cache.folder, CLB_PATH_SIZE, "%s", folder) < CLB_PATH_SIZE
+                     : clb_user_cache_folder(cache.folder);
+    if (!on)
+        cache.folder[0] = 0;
+    uint64_t megabytes = limit ? strtoull(limit, NULL, 10) : 0;
+    cache.limit = (megabytes && megabytes < UINT32_MAX ? megabytes : DEFAULT_MEGABYTES) << 20;
+    return cache;
 }
 
-uint64_t clb_cache_limit(void)
+static bool entry_path(char path[CLB_PATH_SIZE], const clb_cache *cache, const char *key, bool create_folder)
 {
-    const char *setting = clb_setting("CLBAKE_CACHE_MB");
-    uint64_t megabytes = setting ? strtoull(setting, NULL, 10) : 0;
-    return (megabytes && megabytes < UINT32_MAX ? megabytes : DEFAULT_MEGABYTES) << 20;
-}
-
-static bool entry_path(char path[CLB_PATH_SIZE], const char *key, bool create_folder)
-{
-    if (!clb_cache_folder(path) || strlen(path) + NAME_SIZE >= CLB_PATH_SIZE)
+    size_t length = strlen(cache->folder);
+    if (!length || length + NAME_SIZE >= CLB_PATH_SIZE)
         return false;
+    memcpy(path, cache->folder, length + 1);
     if (create_folder)
         clb_folder_create(path);
     if (!clb_folder_is_own(path))
@@ -43,16 +43,16 @@ static uint64_t entry_checksum(const char *key, const void *value, size_t size)
     return clb_hash(value, size, clb_hash_text(key, CHECKSUM_SEED));
 }
 
-unsigned char *clb_cache_get(const char *key, size_t *size)
+unsigned char *clb_cache_get(const clb_cache *cache, const char *key, size_t *size)
 {
     char path[CLB_PATH_SIZE];
     uint64_t file_size = 0;
-    FILE *file = entry_path(path, key, false) ? clb_file_open(path, &file_size) : NULL;
+    FILE *file = entry_path(path, cache, key, false) ? clb_file_open(path, &file_size) : NULL;
     if (!file)
         return NULL;
     unsigned char checksum[CHECKSUM_SIZE], *value = NULL;
     *size = (size_t)(file_size - CHECKSUM_SIZE);
-    bool sound = file_size > CHECKSUM_SIZE && file_size <= clb_cache_limit() && clb_file_is_private(file) &&
+    bool sound = file_size > CHECKSUM_SIZE && file_size <= cache->limit && clb_file_is_private(file) &&
                  (value = malloc(*size + 1)) && fread(checksum, 1, sizeof checksum, file) == sizeof checksum &&
                  fread(value, 1, *size, file) == *size &&
                  entry_checksum(key, value, *size) == clb_get_le(checksum, CHECKSUM_SIZE);
@@ -66,16 +66,21 @@ unsigned char *clb_cache_get(const char *key, size_t *size)
     return value;
 }
 
-bool clb_cache_put(const char *key, const void *value, size_t size)
+bool clb_cache_add(const clb_cache *cache, const char *key, const void *value, size_t size)
 {
     char path[CLB_PATH_SIZE];
     unsigned char checksum[CHECKSUM_SIZE];
     clb_put_le(checksum, CHECKSUM_SIZE, entry_checksum(key, value, size));
     // Racing writers each rename a complete file into place, so there is no lock to go stale.
-    if (size + CHECKSUM_SIZE > clb_cache_limit() || !entry_path(path, key, true) ||
-        !clb_file_replace(path, checksum, sizeof checksum, value, size))
+    return size + CHECKSUM_SIZE <= cache->limit && entry_path(path, cache, key, true) &&
+           clb_file_replace(path, checksum, sizeof checksum, value, size);
+}
+
+bool clb_cache_put(const clb_cache *cache, const char *key, const void *value, size_t size)
+{
+    if (!clb_cache_add(cache, key, value, size))
         return false;
-    clb_cache_trim(clb_cache_limit());
+    clb_cache_trim(cache, cache->limit);
     return true;
 }
 
@@ -118,11 +123,12 @@ static int newest_first(const void *left, const void *right)
     return (a->age_seconds > b->age_seconds) - (a->age_seconds < b->age_seconds);
 }
 
-clb_cache_usage clb_cache_trim(uint64_t limit)
+clb_cache_usage clb_cache_trim(const clb_cache *cache, uint64_t limit)
 {
     clb_cache_usage kept = {0};
-    char folder[CLB_PATH_SIZE], path[CLB_PATH_SIZE + NAME_SIZE];
-    if (!clb_cache_folder(folder) || !clb_folder_is_own(folder))
+    const char *folder = cache->folder;
+    char path[CLB_PATH_SIZE + NAME_SIZE];
+    if (!*folder || !clb_folder_is_own(folder))
         return kept;
     listing list = {0};
     clb_folder_visit(folder, note_entry, &list);

@@ -2,102 +2,85 @@
 
 #include "base/hash.h"
 #include "base/platform.h"
+#include "format/version_1.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+static const clb_field facts_fields[] = {
+    CLB_FIELD(CLB_U32, clb_facts, ignores_group),
+    CLB_FIELD(CLB_U32, clb_facts, ignores_range),
+    CLB_FIELD(CLB_U32, clb_facts, writes_only_arguments),
+    CLB_FIELD(CLB_TEXT, clb_facts, unproved),
+    {0},
+};
+
+static const clb_field hints_fields[] = {
+    CLB_FIELD(CLB_U64, clb_hints, local_bytes),
+    CLB_FIELD(CLB_U32, clb_hints, required_size[0]),
+    CLB_FIELD(CLB_U32, clb_hints, required_size[1]),
+    CLB_FIELD(CLB_U32, clb_hints, required_size[2]),
+    {0},
+};
+
+static const clb_field kernel_fields[] = {
+    CLB_FIELD(CLB_TEXT, clb_kernel_entry, name),
+    CLB_FIELD(CLB_TEXT, clb_kernel_entry, omitted),
+    CLB_RECORD_FIELD(clb_kernel_entry, facts, facts_fields),
+    CLB_RECORD_FIELD(clb_kernel_entry, hints, hints_fields),
+    CLB_FIELD(CLB_U32, clb_kernel_entry, module),
+    {0},
+};
+
+static const clb_field module_fields[] = {
+    CLB_FIELD(CLB_PART, clb_module, part),
+    {0},
+};
+
+static const clb_field image_fields[] = {
+    CLB_FIELD(CLB_TEXT, clb_image, kind),
+    CLB_FIELD(CLB_TEXT, clb_image, variant),
+    CLB_FIELD(CLB_TEXT, clb_image, features),
+    CLB_FIELD(CLB_TEXT, clb_image, options),
+    CLB_FIELD(CLB_TEXT, clb_image, driver),
+    CLB_FIELD(CLB_TEXT, clb_image, producer),
+    CLB_FIELD(CLB_TEXT, clb_image, architecture),
+    CLB_FIELD(CLB_U32, clb_image, address_bits),
+    CLB_FIELD(CLB_U32, clb_image, little_endian),
+    CLB_FIELD(CLB_U32, clb_image, opencl_from),
+    CLB_FIELD(CLB_U32, clb_image, opencl_below),
+    CLB_FIELD(CLB_U32, clb_image, format_version),
+    CLB_FIELD(CLB_PART, clb_image, part),
+    CLB_LIST_FIELD(clb_image, kernels, kernel_count, clb_kernel_entry, kernel_fields),
+    CLB_LIST_FIELD(clb_image, modules, module_count, clb_module, module_fields),
+    {0},
+};
+
 const clb_field clb_bundle_fields[] = {
-    {CLB_TEXT, offsetof(clb_bundle, name)},           {CLB_U64, offsetof(clb_bundle, source_id)},
-    {CLB_U64, offsetof(clb_bundle, signatures.size)}, {CLB_U64, offsetof(clb_bundle, signatures.checksum)},
-    {CLB_U32, offsetof(clb_bundle, image_count)},     {CLB_END, 0},
+    CLB_FIELD(CLB_TEXT, clb_bundle, name),
+    CLB_FIELD(CLB_U64, clb_bundle, source_id),
+    CLB_FIELD(CLB_PART, clb_bundle, signatures),
+    CLB_LIST_FIELD(clb_bundle, images, image_count, clb_image, image_fields),
+    {0},
 };
 
-const clb_field clb_image_fields[] = {
-    {CLB_TEXT, offsetof(clb_image, kind)},
-    {CLB_TEXT, offsetof(clb_image, variant)},
-    {CLB_TEXT, offsetof(clb_image, features)},
-    {CLB_TEXT, offsetof(clb_image, options)},
-    {CLB_TEXT, offsetof(clb_image, driver)},
-    {CLB_TEXT, offsetof(clb_image, producer)},
-    {CLB_U32, offsetof(clb_image, address_bits)},
-    {CLB_U32, offsetof(clb_image, little_endian)},
-    {CLB_U32, offsetof(clb_image, opencl_from)},
-    {CLB_U32, offsetof(clb_image, opencl_below)},
-    {CLB_U32, offsetof(clb_image, format_version)},
-    {CLB_U64, offsetof(clb_image, part.size)},
-    {CLB_U64, offsetof(clb_image, part.checksum)},
-    {CLB_U32, offsetof(clb_image, kernel_count)},
-    {CLB_END, 0},
-};
-
-const clb_field clb_kernel_fields[] = {
-    {CLB_TEXT, offsetof(clb_kernel_entry, name)},
-    {CLB_TEXT, offsetof(clb_kernel_entry, omitted)},
-    {CLB_U32, offsetof(clb_kernel_entry, flags)},
-    {CLB_END, 0},
-};
-
-typedef struct reader {
-    const unsigned char *at;
-    size_t left;
-} reader;
-
-static bool read_record(reader *in, const clb_field *fields, void *record)
+static bool modules_exist(const clb_bundle *bundle)
 {
-    for (const clb_field *field = fields; field->type != CLB_END; field++) {
-        size_t size = field->type == CLB_U32 ? 4 : 8;
-        if (field->type == CLB_TEXT) {
-            const unsigned char *end = memchr(in->at, 0, in->left);
-            size = end ? (size_t)(end - in->at) + 1 : SIZE_MAX;
-        }
-        if (size > in->left)
-            return false;
-        void *value = (char *)record + field->offset;
-        if (field->type == CLB_TEXT)
-            *(const char **)value = (const char *)in->at;
-        else if (field->type == CLB_U32)
-            *(uint32_t *)value = (uint32_t)clb_get_le(in->at, 4);
-        else
-            *(uint64_t *)value = clb_get_le(in->at, 8);
-        in->at += size;
-        in->left -= size;
-    }
-    return true;
-}
-
-// No record is under 6 bytes, which bounds what a damaged count can make us allocate.
-static void *allocate_records(const reader *in, uint32_t count, size_t size)
-{
-    return count <= in->left / 6 ? clb_allocate(count, size, NULL) : NULL;
-}
-
-// Parts follow the index back to back.
-static bool place_part(clb_part *part, uint64_t *offset, uint64_t total)
-{
-    if (part->size > total - *offset)
-        return false;
-    part->offset = *offset;
-    *offset += part->size;
-    return true;
-}
-
-static bool read_index(clb_bundle *bundle, size_t index_size)
-{
-    reader in = {bundle->index, index_size};
-    uint64_t offset = CLB_HEADER_SIZE + (uint64_t)index_size;
-    if (!read_record(&in, clb_bundle_fields, bundle) || !place_part(&bundle->signatures, &offset, bundle->size) ||
-        !(bundle->images = allocate_records(&in, bundle->image_count, sizeof *bundle->images)))
-        return false;
-    for (clb_image *image = bundle->images; image < bundle->images + bundle->image_count; image++) {
-        if (!read_record(&in, clb_image_fields, image) || !place_part(&image->part, &offset, bundle->size) ||
-            !(image->kernels = allocate_records(&in, image->kernel_count, sizeof *image->kernels)))
-            return false;
-        for (uint32_t k = 0; k < image->kernel_count; k++)
-            if (!read_record(&in, clb_kernel_fields, &image->kernels[k]))
+    for (uint32_t i = 0; i < bundle->image_count; i++)
+        for (uint32_t k = 0; k < bundle->images[i].kernel_count; k++)
+            if (bundle->images[i].kernels[k].module > bundle->images[i].module_count)
                 return false;
-    }
-    return in.left == 0 && offset == bundle->size;
+    return true;
+}
+
+static bool read_index(clb_bundle *bundle, const unsigned char *index, size_t size)
+{
+    uint64_t parts_start = CLB_HEADER_SIZE + (uint64_t)size;
+    clb_reader in = {index, size, &bundle->arena, parts_start, bundle->size - parts_start, 0};
+    bool read =
+        bundle->version == 1 ? clb_read_version_1(&in, bundle) : clb_read_record(&in, clb_bundle_fields, bundle);
+    return read && !in.left && modules_exist(bundle);
 }
 
 // The range has been checked against the bundle's size.
@@ -116,7 +99,12 @@ uint64_t clb_index_checksum(const unsigned char *header, const void *index, size
 
 bool clb_bundle_open(clb_bundle *bundle, const clbake_bundle *where, clbake_error *err)
 {
-    *bundle = (clb_bundle){0};
+    return clb_bundle_open_in(bundle, where, NULL, err);
+}
+
+bool clb_bundle_open_in(clb_bundle *bundle, const clbake_bundle *where, void *(*lender)(size_t), clbake_error *err)
+{
+    *bundle = (clb_bundle){.arena.lender = lender};
     if (!where || (!where->data && !where->path))
         return clb_fail(err, CLBAKE_BAD_ARGUMENT, "no bundle was given: set its data and size, or its path");
     const char *label = where->path ? where->path : "the bundle in memory";
@@ -129,7 +117,7 @@ bool clb_bundle_open(clb_bundle *bundle, const clbake_bundle *where, clbake_erro
     if (available < sizeof header || !read_bytes(bundle, 0, header, sizeof header) ||
         memcmp(header, CLB_MAGIC, CLB_MAGIC_SIZE) != 0)
         return clb_fail(err, CLBAKE_BAD_BUNDLE, "%s is not a clbake bundle; `clbake build` makes one", label);
-    unsigned version = (unsigned)clb_get_le(header + CLB_VERSION_AT, 4);
+    unsigned version = bundle->version = (unsigned)clb_get_le(header + CLB_VERSION_AT, 4);
     if (version > CLB_FORMAT_VERSION)
         return clb_fail(err, CLBAKE_NEWER_BUNDLE,
                         "%s has format version %u, and clbake " CLBAKE_VERSION
@@ -141,24 +129,28 @@ bool clb_bundle_open(clb_bundle *bundle, const clbake_bundle *where, clbake_erro
         return clb_fail(err, CLBAKE_BAD_BUNDLE, "%s is truncated: it has %llu of %llu bytes", label,
                         (unsigned long long)available, (unsigned long long)bundle->size);
     bool sane = version && index_size <= CLB_LARGEST_INDEX && sizeof header + index_size <= bundle->size;
-    if (sane && !(bundle->index = clb_allocate(index_size, 1, err)))
-        return false;
-    if (!sane || !read_bytes(bundle, sizeof header, bundle->index, index_size) ||
-        clb_index_checksum(header, bundle->index, index_size) != clb_get_le(header + CLB_CHECKSUM_AT, 8) ||
-        !read_index(bundle, index_size))
+    unsigned char *index = sane ? clb_arena_allocate(&bundle->arena, index_size, 1) : NULL;
+    if (sane && !index)
+        return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
+    if (!sane || !read_bytes(bundle, sizeof header, index, index_size) ||
+        clb_index_checksum(header, index, index_size) != clb_get_le(header + CLB_CHECKSUM_AT, 8) ||
+        !read_index(bundle, index, index_size))
         return clb_fail(err, CLBAKE_BAD_BUNDLE, "%s is damaged: its index fails its checks; build it again", label);
     return true;
 }
 
 void clb_bundle_close(clb_bundle *bundle)
 {
-    for (uint32_t i = 0; bundle->images && i < bundle->image_count; i++)
-        free(bundle->images[i].kernels);
-    free(bundle->images);
-    free(bundle->index);
+    clb_arena_free(&bundle->arena);
     if (bundle->file)
         fclose(bundle->file);
     *bundle = (clb_bundle){0};
+}
+
+static bool read_checked(const clb_bundle *bundle, const clb_part *part, void *bytes)
+{
+    size_t size = (size_t)part->size;
+    return read_bytes(bundle, part->offset, bytes, size) && clb_hash(bytes, size, 0) == part->checksum;
 }
 
 unsigned char *clb_bundle_read(const clb_bundle *bundle, const clb_part *part, clbake_error *err)
@@ -170,11 +162,25 @@ unsigned char *clb_bundle_read(const clb_bundle *bundle, const clb_part *part, c
         return NULL;
     }
     bytes[size] = 0;
-    if (read_bytes(bundle, part->offset, bytes, size) && clb_hash(bytes, size, 0) == part->checksum)
+    if (read_checked(bundle, part, bytes))
         return bytes;
     clb_set_error(err, CLBAKE_BAD_BUNDLE, CL_SUCCESS, "it is damaged (wrong checksum)");
     free(bytes);
     return NULL;
+}
+
+bool clb_bundle_signatures(clb_bundle *bundle, clb_signatures *signatures, clbake_error *err)
+{
+    *signatures = (clb_signatures){0};
+    if (bundle->version == 1)
+        return true;
+    const clb_part *part = &bundle->signatures;
+    size_t size = (size_t)part->size;
+    void *bytes = part->size < SIZE_MAX ? clb_arena_allocate(&bundle->arena, size, 1) : NULL;
+    if (!bytes)
+        return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
+    return (read_checked(bundle, part, bytes) && clb_signatures_parse(signatures, bytes, size, &bundle->arena)) ||
+           clb_fail(err, CLBAKE_BAD_BUNDLE, "its kernel signatures are damaged");
 }
 
 const clb_kernel_entry *clb_image_kernel(const clb_image *image, const char *name)

@@ -2,13 +2,14 @@
 #ifndef CLB_BUNDLE_H
 #define CLB_BUNDLE_H
 
-#include "base/error.h"
+#include "format/facts.h"
+#include "format/signature.h"
 
 #include <stdio.h>
 
 #define CLB_MAGIC "\211CLB\r\n\032\n"
 enum {
-    CLB_FORMAT_VERSION = 1,
+    CLB_FORMAT_VERSION = 2,
     CLB_MAGIC_SIZE = 8,
     CLB_VERSION_AT = 8,
     CLB_INDEX_SIZE_AT = 12,
@@ -18,78 +19,80 @@ enum {
     CLB_LARGEST_INDEX = 64 << 20,
 };
 
-// What the compiler has proved about a kernel. Zero promises nothing.
-enum clb_kernel_flags {
-    CLB_SPLITTABLE = 1,      // of the work-item functions it calls get_global_id alone; no barrier, no local memory
-    CLB_NO_LOCAL_ARRAYS = 2, // declares no local memory
-    CLB_NO_GROUP_ID = 4,     // does not depend on how many work-groups there are
-    CLB_NO_SIDE_EFFECTS = 8, // writes only through its arguments: no printf, no program-scope variable
-};
-
-// The 4 bits of the flags from here, unless 0: the kernel's local arrays have room for groups of 2 to that power.
+// What format 1 stored about a kernel.
+enum clb_kernel_flags { CLB_SPLITTABLE = 1, CLB_NO_LOCAL_ARRAYS = 2, CLB_NO_GROUP_ID = 4, CLB_NO_SIDE_EFFECTS = 8 };
 enum { CLB_GROUP_BOUND_SHIFT = 8 };
+clb_facts clb_facts_of_flags(uint32_t flags);
 
-static inline size_t clb_group_bound(uint32_t flags)
-{
-    unsigned power = flags >> CLB_GROUP_BOUND_SHIFT & 15;
-    return power ? (size_t)1 << power : SIZE_MAX;
-}
+// What the compiler saw of a kernel, for people and for choosing among equals. No result may depend on a hint.
+typedef struct clb_hints {
+    uint64_t local_bytes;      // of the local arrays that it declares
+    uint32_t required_size[3]; // zero unless it has reqd_work_group_size
+} clb_hints;
 
 typedef struct clb_kernel_entry {
     const char *name;
     const char *omitted; // why the image lacks this kernel; empty if it has it
-    uint32_t flags;
+    clb_facts facts;
+    clb_hints hints;
+    uint32_t module; // counts from 1 in the image's modules; 0 if only the whole program holds the kernel
 } clb_kernel_entry;
 
-typedef struct clb_part {
-    uint64_t size, checksum;
-    uint64_t offset;  // set by the reader
-    const void *data; // given to the writer
-} clb_part;
+// Some of an image's kernels, which a driver can load without the rest. Kernels that share a program-scope variable
+// are in one module.
+typedef struct clb_module {
+    clb_part part;
+} clb_module;
 
+// The program in one kind of code, for one class of devices.
 typedef struct clb_image {
     const char *kind, *variant;
     const char *features; // each needed, or after "!" needed to be absent; separated by spaces
     const char *options;  // for clBuildProgram
     const char *driver;   // the identity that a native image was made by
     const char *producer;
-    uint32_t address_bits; // 0: any
+    const char *architecture; // such as "sm_90"; empty where the kind has none
+    uint32_t address_bits;    // 0: any
     uint32_t little_endian;
     uint32_t opencl_from, opencl_below; // as in __OPENCL_VERSION__; 0: no bound
-    uint32_t format_version;            // by kind: SPIR-V 1.2 is 12, LLVM 15 is 15, sm_90 is 90
-    clb_part part;
+    uint32_t format_version;            // by kind: SPIR-V 1.2 is 12, LLVM 15 is 15
+    clb_part part;                      // the whole program: every kernel, in one piece
     uint32_t kernel_count;
     clb_kernel_entry *kernels;
+    uint32_t module_count;
+    clb_module *modules;
 } clb_image;
 
 typedef struct clb_bundle {
     const char *name;
-    uint64_t source_id;  // equal for bundles of the same source and options
-    clb_part signatures; // JSON, for the tool
+    uint64_t source_id; // equal for bundles of the same source and options
+    clb_part signatures;
     uint32_t image_count;
     clb_image *images;
 
+    // Set by the reader.
+    unsigned version;
     uint64_t size;
-    unsigned char *index; // the strings point into this
+    clb_arena arena; // holds the index, its texts and its lists
     const unsigned char *memory;
     FILE *file;
 } clb_bundle;
 
-// The index's records, field by field, for the reader and the writer. Each list ends with CLB_END.
-typedef struct clb_field {
-    enum { CLB_END, CLB_TEXT, CLB_U32, CLB_U64 } type;
-    size_t offset;
-} clb_field;
-extern const clb_field clb_bundle_fields[], clb_image_fields[], clb_kernel_fields[];
+extern const clb_field clb_bundle_fields[];
 
 uint64_t clb_index_checksum(const unsigned char *header, const void *index, size_t index_size);
 
 // Reads the header and the index, and nothing else. Close the bundle whether or not this succeeds.
 bool clb_bundle_open(clb_bundle *bundle, const clbake_bundle *where, clbake_error *err);
+// The same, with the index in memory from `lender` (see clb_arena), where it outlasts the closing.
+bool clb_bundle_open_in(clb_bundle *bundle, const clbake_bundle *where, void *(*lender)(size_t), clbake_error *err);
 void clb_bundle_close(clb_bundle *bundle);
 
 // A checked copy of a part, aligned and followed by a zero byte, for the caller to free.
 unsigned char *clb_bundle_read(const clb_bundle *bundle, const clb_part *part, clbake_error *err);
+
+// They last as long as the bundle. Those of format 1 are JSON, which only the command reads: here it has none.
+bool clb_bundle_signatures(clb_bundle *bundle, clb_signatures *signatures, clbake_error *err);
 
 const clb_kernel_entry *clb_image_kernel(const clb_image *image, const char *name);
 

@@ -53,10 +53,10 @@ static int by_name(const void *left, const void *right)
     return strcmp(((const clb_kernel *)left)->name, ((const clb_kernel *)right)->name);
 }
 
-static bool add_kernel(clbake_program *program, const char *name, uint32_t flags, clbake_error *err)
+static bool add_kernel(clbake_program *program, const char *name, clb_facts facts, clbake_error *err)
 {
     clb_kernel *kernel = &program->kernels[program->kernel_count++];
-    *kernel = (clb_kernel){.name = name, .flags = flags, .mutex = clb_mutex_new()};
+    *kernel = (clb_kernel){.name = name, .facts = facts, .mutex = clb_mutex_new()};
     return kernel->mutex || clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
 }
 
@@ -64,7 +64,7 @@ static bool list_from_image(clbake_program *program, const clb_image *image, clb
 {
     bool ok = (program->kernels = clb_allocate(image->kernel_count, sizeof *program->kernels, err)) != NULL;
     for (const clb_kernel_entry *entry = image->kernels; ok && entry < image->kernels + image->kernel_count; entry++)
-        ok = *entry->omitted || add_kernel(program, entry->name, entry->flags, err);
+        ok = *entry->omitted || add_kernel(program, entry->name, entry->facts, err);
     return ok;
 }
 
@@ -81,7 +81,7 @@ static bool list_from_driver(clbake_program *program, clbake_error *err)
         next = name + strcspn(name, ";");
         if (*next)
             *next++ = 0;
-        ok = add_kernel(program, name, 0, err);
+        ok = add_kernel(program, name, (clb_facts){0}, err);
     }
     return ok;
 }
@@ -174,12 +174,12 @@ static bool create_kernel(const clbake_program *program, clb_kernel *kernel, clb
     clb_group_limits *limits = &kernel->limits;
     *limits = (clb_group_limits){
         .kernel = kernel->name,
-        .largest_default = clb_group_bound(kernel->flags),
+        .largest_default = kernel->facts.ignores_group ? 0 : 256,
         // NVIDIA's driver hands offsets to the kernel in signed 32-bit registers.
         .largest_offset = device->profile.compute_capability ? INT32_MAX : SIZE_MAX,
         .compute_units = device->profile.compute_units,
         .cpu = device->info.type & CL_DEVICE_TYPE_CPU,
-        .splittable = kernel->flags & CLB_SPLITTABLE,
+        .splittable = kernel->facts.ignores_group && kernel->facts.ignores_range,
         .precompiled = program->precompiled,
     };
     memcpy(limits->most_items, device->most_items, sizeof limits->most_items);

@@ -21,7 +21,7 @@ typedef struct clb_size_class {
 
 typedef struct clb_kernel {
     const char *name;
-    uint32_t flags;   // clb_kernel_flags
+    clb_facts facts;
     clb_mutex *mutex; // guards the rest, since a cl_kernel's arguments are shared state
     cl_kernel handle; // made at first use
     cl_uint arg_count;

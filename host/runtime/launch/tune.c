@@ -32,11 +32,11 @@ typedef struct search {
 // Some kernels would run out of bounds at another local size, which no comparison of results could undo.
 static bool safe_to_try(const clb_kernel *kernel, const clbake_arg *args, const size_t *local, const size_t *usual)
 {
-    bool fixed_local_memory = !(kernel->flags & CLB_NO_LOCAL_ARRAYS);
+    bool fixed_local_memory = !kernel->facts.ignores_group;
     for (cl_uint i = 0; i < kernel->arg_count; i++)
         fixed_local_memory |= args[i].kind == CLBAKE_ARG_LOCAL && !((const clbake_local *)args[i].value)->per_item;
     for (int d = 0; d < 3; d++)
-        if ((local[d] > usual[d] && fixed_local_memory) || (local[d] < usual[d] && !(kernel->flags & CLB_NO_GROUP_ID)))
+        if (local[d] > usual[d] && fixed_local_memory)
             return false;
     return true;
 }
@@ -201,7 +201,7 @@ static bool tune(search *run, const clbake_grid *grid, const clbake_arg *args, c
         return false;
     memcpy(report->default_local, usual->plan.parts[0].local, sizeof report->local);
     memcpy(report->local, report->default_local, sizeof report->local);
-    if (usual->plan.part_count && (run->kernel->flags & CLB_NO_SIDE_EFFECTS))
+    if (usual->plan.part_count && run->kernel->facts.writes_only_arguments)
         list_candidates(run, &limits, args);
     if (run->count == 1)
         return true;

@@ -40,7 +40,8 @@ static clb_size_class *find_class(const clbake_program *program, clb_kernel *ker
     char key[KEY_SIZE];
     make_key(key, program, kernel, id);
     size_t size = 0;
-    unsigned char *stored = clb_cache_get(key, &size);
+    clb_cache cache = clb_cache_from_environment();
+    unsigned char *stored = clb_cache_get(&cache, key, &size);
     for (size_t d = 0; stored && size == 3 * (size_t)SIDE_SIZE && d < 3; d++)
         known->local[d] = (size_t)clb_get_le(stored + d * SIDE_SIZE, SIDE_SIZE);
     free(stored);
@@ -65,5 +66,6 @@ void clb_tuned_put(const clbake_program *program, clb_kernel *kernel, const clba
     make_key(key, program, kernel, class_of(grid));
     for (size_t d = 0; d < 3; d++)
         clb_put_le(stored + d * SIDE_SIZE, SIDE_SIZE, local[d]);
-    clb_cache_put(key, stored, sizeof stored);
+    clb_cache cache = clb_cache_from_environment();
+    clb_cache_put(&cache, key, stored, sizeof stored);
 }

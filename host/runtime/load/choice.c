@@ -15,6 +15,7 @@ typedef struct attempt {
     clb_deferred *deferred;
     bool logging;
     char reasons[3072];
+    clb_cache cache;
 } attempt;
 
 static void report(attempt *run, const clb_image *image, const char *outcome, const char *reason)
@@ -52,7 +53,7 @@ static cl_program with_kernels(cl_program program, const clb_kind *kind, const c
 static cl_program load_cached(const attempt *run, const clb_kind *kind, const clb_image *image, const char *key)
 {
     size_t size = 0;
-    unsigned char *binary = clb_cache_get(key, &size);
+    unsigned char *binary = clb_cache_get(&run->cache, key, &size);
     cl_program program = binary ? clb_load_binary(run->to, binary, size, "", NULL) : NULL;
     free(binary);
     return with_kernels(program, kind, image, NULL);
@@ -63,7 +64,7 @@ static void save_to_cache(const attempt *run, cl_program program, const char *ke
     size_t size = 0;
     unsigned char *binary = clb_program_binary(program, run->to->devices[0], &size, NULL);
     if (binary)
-        clb_cache_put(key, binary, size);
+        clb_cache_put(&run->cache, key, binary, size);
     free(binary);
 }
 
@@ -84,7 +85,7 @@ static bool worth_deferring(const attempt *run, const clb_image *image)
 {
     enum { FEWEST_KERNELS = 4 };
     for (uint32_t i = 0; i < image->kernel_count; i++)
-        if (!*image->kernels[i].omitted && !(image->kernels[i].flags & CLB_NO_SIDE_EFFECTS))
+        if (!*image->kernels[i].omitted && !image->kernels[i].facts.writes_only_arguments)
             return false;
     return run->deferred && *image->driver && image->kernel_count >= FEWEST_KERNELS;
 }
@@ -98,8 +99,8 @@ static bool load_image(const attempt *run, const clb_kind *kind, const clb_image
         return false;
     snprintf(options, options_size, "%s%s%s", image->options, *run->extra_options ? " " : "", run->extra_options);
 
-    char folder[CLB_PATH_SIZE], key[1200];
-    bool caching = run->to->profile->worth_caching && !kind->machine_code && clb_cache_folder(folder);
+    char key[1200];
+    bool caching = run->to->profile->worth_caching && !kind->machine_code && *run->cache.folder;
     snprintf(key, sizeof key, "binary %s %llx %llx %llx %s", kind->name, (unsigned long long)image->part.checksum,
              (unsigned long long)image->part.size, (unsigned long long)clb_hash_text(options, 0),
              run->to->profile->identity);
@@ -200,8 +201,13 @@ bool clb_load_best(clb_loaded *loaded, clb_deferred *deferred, const clb_destina
                    const clbake_load_options *options, clbake_error *err)
 {
     double start = clbake_seconds();
-    attempt run = {
-        to, bundle, options->build_options ? options->build_options : "", deferred, clb_setting_on("CLBAKE_LOG"), ""};
+    attempt run = {to,
+                   bundle,
+                   options->build_options ? options->build_options : "",
+                   deferred,
+                   clb_setting_on("CLBAKE_LOG"),
+                   "",
+                   clb_cache_from_environment()};
     const char *only = options->image ? options->image : clb_setting("CLBAKE_IMAGE");
     const char *variant = find_variant(bundle, options->variant, err);
     if (!variant || !check_request(only, run.extra_options, err))

@@ -2,6 +2,7 @@
 
 #include "driver/opencl.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -141,11 +142,19 @@ static bool native_readable(const clb_image *image, const clb_profile *profile, 
            clb_fail(why, CLBAKE_NO_IMAGE, "it was made for another device or driver version (%s)", image->driver);
 }
 
+// 90 for "sm_90". An architecture of another form gives a number that no device has.
+static unsigned sm_of(const clb_image *image)
+{
+    char *end = NULL;
+    unsigned long number = strncmp(image->architecture, "sm_", 3) == 0 ? strtoul(image->architecture + 3, &end, 10) : 0;
+    return end && !*end && number < UINT_MAX ? (unsigned)number : UINT_MAX;
+}
+
 static bool cubin_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
 {
-    unsigned made_for = image->format_version, device = profile->compute_capability;
+    unsigned made_for = sm_of(image), device = profile->compute_capability;
     return (made_for / 10 == device / 10 && made_for <= device) ||
-           clb_fail(why, CLBAKE_NO_IMAGE, "it is for sm_%u, and the device is sm_%u", made_for, device);
+           clb_fail(why, CLBAKE_NO_IMAGE, "it is for %s, and the device is sm_%u", image->architecture, device);
 }
 
 static bool spirv_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
@@ -163,8 +172,8 @@ static bool spirv_readable(const clb_image *image, const clb_profile *profile, c
 
 static bool ptx_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
 {
-    return image->format_version <= profile->compute_capability ||
-           clb_fail(why, CLBAKE_NO_IMAGE, "it needs sm_%u, and the device is sm_%u", (unsigned)image->format_version,
+    return sm_of(image) <= profile->compute_capability ||
+           clb_fail(why, CLBAKE_NO_IMAGE, "it needs %s, and the device is sm_%u", image->architecture,
                     (unsigned)profile->compute_capability);
 }
 
@@ -177,9 +186,9 @@ static bool spir_readable(const clb_image *image, const clb_profile *profile, cl
 
 const clb_kind clb_kinds[] = {
     {"native", any_driver, native_readable, clb_load_binary, .machine_code = true},
-    {"cubin", is_nvidia, cubin_readable, clb_load_binary, "sm_", .machine_code = true},
+    {"cubin", is_nvidia, cubin_readable, clb_load_binary, .machine_code = true},
     {"spirv", takes_spirv, spirv_readable, load_il, "SPIR-V ", .dotted_version = true},
-    {"ptx", is_nvidia, ptx_readable, clb_load_binary, .format_name = "from sm_"},
+    {"ptx", is_nvidia, ptx_readable, clb_load_binary, .format_name = "from "},
     {"spir", takes_spir, spir_readable, clb_load_binary, .format_name = "bitcode of LLVM "},
     {"source", any_driver, NULL, clb_load_source, .kernels_may_vary = true},
     {0},

@@ -23,7 +23,7 @@ typedef struct clb_kind {
     // Whether a driver that takes the kind reads this image's version of it.
     bool (*readable)(const clb_image *image, const clb_profile *profile, clbake_error *why);
     clb_loader *load;
-    const char *format_name; // what goes before the format version
+    const char *format_name; // what goes before the architecture, or else the format version
     bool dotted_version;
     bool machine_code;     // already compiled, so the cache has nothing to add
     bool kernels_may_vary; // the driver's own macros decide which kernels exist
