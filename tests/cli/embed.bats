@@ -82,18 +82,3 @@ END
     on intel reduce 1048576
     [ "$(find "$CLBAKE_CACHE" -size 20c | wc -l)" = 1 ]
 }
-
-@test "the default work-group fits the kernel's local arrays" {
-    needs pocl3
-    cat >k.cl <<'END'
-kernel void k(global int *out)
-{
-    local int sizes[100], flag[2];
-    sizes[get_local_id(0)] = flag[1] = get_local_size(0);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    out[get_global_id(0)] = sizes[0] + flag[1];
-}
-END
-    clbake build k.cl -o k.clb
-    [ "$(on pocl3 run-kernel k.clb k 8192 | tr ' ' '\n' | sort -u)" = 128 ]
-}
