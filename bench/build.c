@@ -43,7 +43,7 @@ static void measure_check(void)
     samples ours = {0}, clang = {0};
     for (int round = 0; round < 21; round++) {
         PUSH(&ours, 1e3 * SECONDS(in_build("clbake"), "check", source));
-        PUSH(&clang, 1e3 * SECONDS(tool_path(TOOL_CLANG), "-target", "spir64", "-fsyntax-only", source));
+        PUSH(&clang, 1e3 * SECONDS(tool_path(&clang_tool), "-target", "spir64", "-fsyntax-only", source));
     }
     double theirs = report("build", "check vadd", "clang -fsyntax-only", "ms", clang);
     report_ratio("build", "check vadd", "clbake against clang",
@@ -62,9 +62,9 @@ static void measure_darktable(void)
         for (char **file = files.gl_pathv; *file; file++) {
             sums[0] += SECONDS(in_build("clbake"), "compile", *file, "-o", spirv);
             sums[1] +=
-                SECONDS(tool_path(TOOL_CLANG), "-target", "spir64", "-O2", "-c", "-emit-llvm", *file, "-o", module);
-            cost translation = COST(tool_path(TOOL_TRANSLATOR), module, "-o", spirv);
-            sums[1] += translation.seconds + (translation.ok ? SECONDS(tool_path(TOOL_SPIRV_VAL), spirv) : 0);
+                SECONDS(tool_path(&clang_tool), "-target", "spir64", "-O2", "-c", "-emit-llvm", *file, "-o", module);
+            cost translation = COST(tool_path(&translator_tool), module, "-o", spirv);
+            sums[1] += translation.seconds + (translation.ok ? SECONDS(tool_path(&validator_tool), spirv) : 0);
         }
         PUSH(&ours, sums[0]);
         PUSH(&by_hand, sums[1]);

@@ -1,6 +1,7 @@
 // clbake check: each file is a program of its own, but for the functions that it takes from the others listed.
 #include "command/command.h"
 
+#include "support/jobs.h"
 #include "support/process.h"
 
 #include <stdlib.h>

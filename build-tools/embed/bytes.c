@@ -2,19 +2,19 @@
 #include "embed/embed.h"
 
 #include "pipeline/toolchain.h"
-#include "support/files.h"
 #include "support/process.h"
 
 // A compiler spends about a second and 100 MB on each megabyte of numbers, and next to nothing on strings. Rows stay
 // within the 4095 characters that every C compiler must take in one literal.
 enum { LARGEST_FOR_XXD = 1 << 20, ROW = 4000 };
 
+static const tool xxd_tool = {"xxd", "CLBAKE_XXD", .package = "Debian's xxd"};
+
 const char *embed_bytes(buffer bundle)
 {
     if (bundle.size <= LARGEST_FOR_XXD) {
-        command xxd = {.input = scratch_path("bundle.clb")};
-        write_file(xxd.input, bundle.data, bundle.size);
-        ADD(&xxd.argv, tool_path(TOOL_XXD), "-i");
+        command xxd = {.input = bundle};
+        ADD(&xxd.argv, tool_path(&xxd_tool), "-i");
         return format("static const unsigned char bundle_bytes[] = {\n%s};\n", run_or_die(xxd).output.data);
     }
     buffer out = {0};

@@ -81,6 +81,10 @@ $(HELPERS)/spir.bc: build-tools/builtins/spir.cl $(BUILTIN_INPUTS) | $(BUILD)/pr
 	$(LLVM_ROOT)/bin/clang $(BUILTIN_FLAGS) -target spir64-unknown-unknown -cl-std=CL3.0 -include opencl-c.h \
 	    -Xclang -cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue $< -o $@
 
-HELPER_FILES := $(addprefix $(HELPERS)/,clbake-describe clbake-lower nvidia.bc libdevice_math.bc libclc_math.bc spir.bc)
+# Without sanitizers, since it is loaded into other people's programs.
+$(HELPERS)/clbake-resident.so: $(addprefix build-tools/support/,preload/main.c resident.c resident.h) | $(BUILD)/prerequisites
+	$(CC) $(TOOL_FLAGS) $(filter-out -fsanitize=% -fno-sanitize%,$(CFLAGS)) -fPIC -fvisibility=hidden -shared $(filter %.c,$^) -ldl -o $@
+
+HELPER_FILES := $(addprefix $(HELPERS)/,clbake-resident.so clbake-describe clbake-lower nvidia.bc libdevice_math.bc libclc_math.bc spir.bc)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,5 +1,6 @@
 #include "pipeline/exploration.h"
 
+#include "support/jobs.h"
 #include "support/process.h"
 
 #include <string.h>

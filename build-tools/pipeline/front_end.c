@@ -2,6 +2,7 @@
 #include "pipeline/toolchain.h"
 #include "pipeline/unit.h"
 #include "support/files.h"
+#include "support/jobs.h"
 #include "support/process.h"
 
 #include <stdlib.h>
@@ -119,7 +120,7 @@ static void run_step(void *item)
     each->outcome = run(each->command);
 }
 
-static step make_step(tool program, strings arguments, const char *source)
+static step make_step(const tool *program, strings arguments, const char *source)
 {
     step made = {0};
     PUSH(&made.command.argv, tool_path(program));
@@ -133,8 +134,8 @@ static bool compile_all(source_result *results, const setting *shared, strings a
     step *steps = allocate(2 * inputs.count * sizeof *steps);
     for (size_t i = 0; i < inputs.count; i++) {
         results[i] = (source_result){.path = shared->sources.items[i], .module = scratch_path("source.bc")};
-        steps[2 * i] = make_step(TOOL_DESCRIBE, arguments, inputs.items[i]);
-        steps[2 * i + 1] = make_step(TOOL_CLANG, arguments, inputs.items[i]);
+        steps[2 * i] = make_step(&describe_tool, arguments, inputs.items[i]);
+        steps[2 * i + 1] = make_step(&clang_tool, arguments, inputs.items[i]);
         // Line tables let clbake-lower point at the source. It does the optimising too.
         ADD(&steps[2 * i + 1].command.argv, "-Xclang",
             shared->options->debug ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only",
@@ -167,7 +168,7 @@ static bool compile_leniently(unit *subject, feature_set hidden, const char *pre
         strings expanded = {0};
         FOR_EACH (source, shared->sources) {
             PUSH(&expanded, scratch_path("expanded.cl"));
-            step expansion = make_step(TOOL_CLANG, source_arguments(subject, attempts[a], prelude), *source);
+            step expansion = make_step(&clang_tool, source_arguments(subject, attempts[a], prelude), *source);
             ADD(&expansion.command.argv, "-w", "-E", "-fno-crash-diagnostics", "-o",
                 expanded.items[expanded.count - 1]);
             if (!run(expansion.command).ok)

@@ -3,6 +3,7 @@
 
 #include "bundle/stored.h"
 #include "support/files.h"
+#include "support/jobs.h"
 #include "support/process.h"
 #include "targets/target.h"
 

@@ -1,9 +1,10 @@
 #include "pipeline/toolchain.h"
 
 #include "base/platform.h"
-#include "support/text.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,30 +13,22 @@
 #define VERSIONED(name, version) name QUOTED(version)
 #define MATCHING(name) VERSIONED(name, CLBAKE_LLVM)
 
-static const struct tool_info {
-    const char *file;
-    const char *variable; // names the file outright
-    const char *in_cuda;  // its folder in a CUDA toolkit
-    const char *folder;   // where it is if it is no program
-    const char *package;
-} tools[TOOL_COUNT] = {
-    [TOOL_DESCRIBE] = {.file = "clbake-describe"},
-    [TOOL_LOWER] = {.file = "clbake-lower"},
-    [TOOL_NVIDIA_LIBRARY] = {.file = "nvidia.bc"},
-    [TOOL_LIBDEVICE_MATH] = {.file = "libdevice_math.bc"},
-    [TOOL_LIBCLC_MATH] = {.file = "libclc_math.bc"},
-    [TOOL_SPIR_LIBRARY] = {.file = "spir.bc"},
-    [TOOL_CLANG] = {MATCHING("clang-"), "CLBAKE_CLANG", .package = MATCHING("Debian's clang-")},
-    [TOOL_TRANSLATOR] = {MATCHING("llvm-spirv-"), "CLBAKE_LLVM_SPIRV",
-                         .package = MATCHING("Debian's or conda-forge's llvm-spirv-")},
-    [TOOL_SPIRV_OPT] = {"spirv-opt", "CLBAKE_SPIRV_OPT", .package = "Debian's spirv-tools"},
-    [TOOL_SPIRV_VAL] = {"spirv-val", "CLBAKE_SPIRV_VAL", .package = "Debian's spirv-tools"},
-    [TOOL_LIBCLC] = {"nvptx64--nvidiacl.bc", "CLBAKE_LIBCLC", NULL, "/usr/lib/clc", "Debian's libclc-15"},
-    [TOOL_LIBDEVICE] = {"libdevice.10.bc", "CLBAKE_LIBDEVICE", "nvvm/libdevice",
-                        "/usr/lib/nvidia-cuda-toolkit/libdevice", "conda-forge's cuda-nvvm-tools"},
-    [TOOL_PTXAS] = {"ptxas", "CLBAKE_PTXAS", "bin", .package = "conda-forge's cuda-nvcc-tools, or the CUDA toolkit"},
-    [TOOL_XXD] = {"xxd", "CLBAKE_XXD", .package = "Debian's xxd"},
-};
+const tool describe_tool = {.file = "clbake-describe"};
+const tool lower_tool = {.file = "clbake-lower"};
+const tool clang_tool = {MATCHING("clang-"), "CLBAKE_CLANG", .package = MATCHING("Debian's clang-")};
+const tool translator_tool = {MATCHING("llvm-spirv-"), "CLBAKE_LLVM_SPIRV",
+                              .package = MATCHING("Debian's or conda-forge's llvm-spirv-")};
+const tool validator_tool = {"spirv-val", "CLBAKE_SPIRV_VAL", .package = "Debian's spirv-tools"};
+static const tool resident_library = {.file = "clbake-resident.so"};
+
+// What has been found out about a tool. It lasts as long as the process.
+typedef struct located {
+    const tool *tool;
+    const char *path, *identity;
+} located;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER, identity_mutex = PTHREAD_MUTEX_INITIALIZER;
+static ARRAY(located *) known;
 
 static bool is_file(const char *path)
 {
@@ -43,52 +36,117 @@ static bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static const char *chosen_by_user(const struct tool_info *info)
-{
-    const char *value = info->variable ? getenv(info->variable) : NULL;
-    return value && *value ? value : NULL;
-}
-
-const char *tool_find(tool which)
+const char *own_path(void)
 {
     char *self = allocate(CLB_PATH_SIZE);
     if (readlink("/proc/self/exe", self, CLB_PATH_SIZE - 1) < 0)
         fatal("cannot find clbake's own folder, since /proc is not mounted");
-    if (which == TOOL_SELF)
-        return self;
-    const struct tool_info *info = &tools[which];
-    const char *chosen = chosen_by_user(info);
-    if (chosen && !same(chosen, "off") && !is_file(chosen))
-        fatal("%s names %s, which is not a file; %s comes from %s", info->variable, chosen, info->file, info->package);
-    if (chosen)
-        return same(chosen, "off") ? NULL : chosen;
+    return self;
+}
+
+static const char *search(const tool *wanted)
+{
+    const char *chosen = wanted->variable ? getenv(wanted->variable) : NULL;
+    if (chosen && same(chosen, "off"))
+        return NULL;
+    if (chosen && *chosen && !is_file(chosen))
+        fatal("%s names %s, which is not a file; %s comes from %s", wanted->variable, chosen, wanted->file,
+              wanted->package);
+    if (chosen && *chosen)
+        return chosen;
 
     strings folders = {0};
+    const char *self = own_path(), *search_path = getenv("PATH"), *cuda = getenv("CUDA_HOME");
     PUSH(&folders, format("%.*s/helpers", (int)(base_name(self) - self - 1), self));
-    const char *search_path = getenv("PATH"), *cuda = getenv("CUDA_HOME");
-    if (info->folder)
-        PUSH(&folders, info->folder);
-    else if (info->package && search_path)
+    if (wanted->folder)
+        PUSH(&folders, wanted->folder);
+    else if (wanted->package && search_path)
         strings_extend(&folders, split(search_path, ":"));
-    if (info->in_cuda)
-        PUSH(&folders, format("%s/%s", cuda && *cuda ? cuda : "/usr/local/cuda", info->in_cuda));
+    if (wanted->in_cuda)
+        PUSH(&folders, format("%s/%s", cuda && *cuda ? cuda : "/usr/local/cuda", wanted->in_cuda));
     FOR_EACH (folder, folders) {
-        const char *path = format("%s/%s", *folder, info->file);
+        const char *path = format("%s/%s", *folder, wanted->file);
         if (is_file(path))
             return path;
     }
     return NULL;
 }
 
-const char *tool_path(tool which)
+static located *locate(const tool *wanted)
 {
-    const char *path = tool_find(which);
-    const struct tool_info *info = &tools[which];
-    if (!path && info->package)
-        fatal("cannot find %s: install %s (`make setup` does), or name the file in %s", info->file, info->package,
-              info->variable);
+    pthread_mutex_lock(&mutex);
+    located *found = NULL;
+    FOR_EACH (each, known)
+        if ((*each)->tool == wanted)
+            found = *each;
+    if (!found) {
+        arena *callers = arena_switch(NULL);
+        found = allocate(sizeof *found);
+        *found = (located){wanted, .path = search(wanted)};
+        PUSH(&known, found);
+        arena_switch(callers);
+    }
+    pthread_mutex_unlock(&mutex);
+    return found;
+}
+
+const char *tool_find(const tool *wanted)
+{
+    return locate(wanted)->path;
+}
+
+const char *tool_path(const tool *wanted)
+{
+    const char *path = tool_find(wanted);
+    if (!path && wanted->package)
+        fatal("cannot find %s: install %s (`make setup` does), or name the file in %s", wanted->file, wanted->package,
+              wanted->variable);
     if (!path)
-        fatal("cannot find helpers/%s beside %s: this copy of clbake is incomplete, and cannot compile", info->file,
-              tool_find(TOOL_SELF));
+        fatal("cannot find helpers/%s beside %s: this copy of clbake is incomplete, and cannot compile", wanted->file,
+              own_path());
     return path;
+}
+
+command resident_command(const tool *wanted)
+{
+    command made = {.resident_words = 1, .preload = wanted->package ? tool_path(&resident_library) : NULL};
+    PUSH(&made.argv, tool_path(wanted));
+    return made;
+}
+
+const char *file_identity(const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    return format("%llu:%lld:%lld.%ld:%lld.%ld", (unsigned long long)status.st_ino, (long long)status.st_size,
+                  (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec, (long long)status.st_ctim.tv_sec,
+                  status.st_ctim.tv_nsec);
+}
+
+static const char *identify(const char *program)
+{
+    // As for ldd, the dynamic loader lists "NAME => PATH (ADDRESS)" for each library, and runs nothing.
+    command listing = {.may_crash = true};
+    ADD(&listing.argv, program, "--version");
+    PUSH(&listing.environment, "LD_TRACE_LOADED_OBJECTS=1");
+    strings identities = {0}, lines = split(run(listing).output.data, "\n");
+    PUSH(&identities, file_identity(program));
+    FOR_EACH (line, lines) {
+        const char *arrow = strstr(*line, " => "), *address = strrchr(*line, '(');
+        if (arrow && address > arrow + strlen(" => "))
+            PUSH(&identities, file_identity(format("%.*s", (int)(address - arrow) - 5, arrow + strlen(" => "))));
+    }
+    return strings_join(identities, " ");
+}
+
+const char *tool_identity(const tool *wanted)
+{
+    located *found = locate(wanted);
+    pthread_mutex_lock(&identity_mutex);
+    arena *callers = arena_switch(NULL);
+    if (!found->identity)
+        found->identity = found->path ? identify(found->path) : "";
+    arena_switch(callers);
+    pthread_mutex_unlock(&identity_mutex);
+    return found->identity;
 }

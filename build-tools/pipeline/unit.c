@@ -11,7 +11,7 @@ static command lowering_command(unit *subject)
 {
     const setting *shared = subject->setting;
     command lower = {0};
-    ADD(&lower.argv, tool_path(TOOL_LOWER), "--backend", shared->family->backend);
+    ADD(&lower.argv, tool_path(&lower_tool), "--backend", shared->family->backend);
     strings_extend(&lower.argv, shared->options->lowering);
     if (shared->family->add_libraries)
         shared->family->add_libraries(&lower.argv);

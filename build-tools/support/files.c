@@ -18,7 +18,7 @@ typedef struct staged_output {
 
 // Recursive, because a failure while it is held leads to files_clean_up.
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static const char *scratch_folder;
+static char scratch_folder[CLB_PATH_SIZE];
 static bool keeping_scratch;
 static unsigned scratch_count;
 static ARRAY(staged_output) staged;
@@ -61,34 +61,63 @@ static void make_parents(const char *path)
 void scratch_keep_in(const char *folder)
 {
     make_parents(format("%s/", folder));
-    if (!(scratch_folder = realpath(folder, allocate(CLB_PATH_SIZE))))
+    if (!realpath(folder, scratch_folder))
         fatal("cannot use the folder %s: %s", folder, strerror(errno));
     keeping_scratch = true;
+}
+
+bool scratch_is_kept(void)
+{
+    return keeping_scratch;
+}
+
+static void make_scratch_folder(void)
+{
+    if (*scratch_folder)
+        return;
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent == '/' ? parent : "/tmp";
+    const char *made = mkdtemp(format("%s/clbake-XXXXXX", parent));
+    if (!made)
+        fatal("cannot make a temporary folder in %s: %s", parent, strerror(errno));
+    snprintf(scratch_folder, sizeof scratch_folder, "%s", made);
+}
+
+const char *scratch_folder_to_remove(void)
+{
+    pthread_mutex_lock(&mutex);
+    make_scratch_folder();
+    pthread_mutex_unlock(&mutex);
+    return keeping_scratch ? NULL : scratch_folder;
 }
 
 const char *scratch_path(const char *name)
 {
     pthread_mutex_lock(&mutex);
-    if (!scratch_folder) {
-        const char *parent = getenv("TMPDIR");
-        parent = parent && *parent == '/' ? parent : "/tmp";
-        if (!(scratch_folder = mkdtemp(format("%s/clbake-XXXXXX", parent))))
-            fatal("cannot make a temporary folder in %s: %s", parent, strerror(errno));
-    }
+    make_scratch_folder();
     const char *path = format("%s/%u-%s", scratch_folder, ++scratch_count, name);
     pthread_mutex_unlock(&mutex);
+    return path;
+}
+
+const char *scratch_file(const char *name, buffer contents)
+{
+    const char *path = scratch_path(name);
+    write_file(path, contents.data, contents.size);
     return path;
 }
 
 void output_stage(const char *path, const void *data, size_t size)
 {
     pthread_mutex_lock(&mutex);
+    arena *callers = arena_switch(NULL);
+    path = format("%s", path);
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
+    if (exists && !same(path, "-") && S_ISDIR(status.st_mode))
         fatal("cannot write %s: %s", path, strerror(EISDIR));
-    if (exists && !S_ISREG(status.st_mode)) {
-        PUSH(&staged, (staged_output){path, NULL, {(char *)data, size, size}});
+    if (same(path, "-") || (exists && !S_ISREG(status.st_mode))) {
+        PUSH(&staged, (staged_output){path, NULL, buffer_copy(data, size)});
     } else {
         // A symbolic link is followed, not replaced.
         const char *real = exists ? realpath(path, allocate(CLB_PATH_SIZE)) : NULL;
@@ -99,14 +128,19 @@ void output_stage(const char *path, const void *data, size_t size)
         PUSH(&staged, (staged_output){.path = final, .temporary = temporary});
         write_as(temporary, path, "wbxe", data, size);
     }
+    arena_switch(callers);
     pthread_mutex_unlock(&mutex);
 }
 
 void outputs_commit(void)
 {
     FOR_EACH (output, staged)
-        if (!output->temporary)
+        if (same(output->path, "-")) {
+            if (fwrite(output->direct.data, 1, output->direct.size, stdout) != output->direct.size || fflush(stdout))
+                fatal("cannot write to standard output: %s", strerror(errno));
+        } else if (!output->temporary) {
             write_as(output->path, output->path, "wbe", output->direct.data, output->direct.size);
+        }
     pthread_mutex_lock(&mutex);
     FOR_EACH (output, staged)
         if (output->temporary && rename(output->temporary, output->path) != 0)
@@ -132,12 +166,17 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return 0;
 }
 
+void remove_folder(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 void files_clean_up(void)
 {
     pthread_mutex_lock(&mutex);
     FOR_EACH (output, staged)
         if (output->temporary)
             unlink(output->temporary);
-    if (scratch_folder && !keeping_scratch)
-        nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (*scratch_folder && !keeping_scratch)
+        remove_folder(scratch_folder);
 }

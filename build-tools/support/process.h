@@ -1,4 +1,4 @@
-// Running tools by argv, side by side, and leaving nothing behind however the process ends.
+// Running tools by argv.
 #ifndef SUPPORT_PROCESS_H
 #define SUPPORT_PROCESS_H
 
@@ -11,9 +11,12 @@ void process_set_verbose(void);
 
 typedef struct command {
     strings argv;
-    const char *input;   // a file for standard input
+    buffer input;
     strings environment; // NAME=VALUE, over the inherited ones
     bool may_crash;      // then a crash is only a failure
+    // Unless 0, the tool stays resident (support/resident.h) for all commands that start with so many same words.
+    size_t resident_words;
+    const char *preload; // the library that makes it resident, unless it calls stay_resident itself
 } command;
 
 typedef struct outcome {
@@ -21,15 +24,12 @@ typedef struct outcome {
     buffer output, errors;
 } outcome;
 
-// At most one tool for each processor runs at a time. A crash is fatal, and is reported with the command.
+// Waits for a slot (support/slots.h). A crash is fatal, and is reported with the command.
 outcome run(command what);
-// Lets a tool load its libraries while its input is still being made. The next `run` of that argv feeds it.
+// Lets a resident tool load its libraries while its input is still being made. `what` should do nothing.
 void start_early(command what);
 // Like `run`, and a failure is fatal too.
 outcome run_or_die(command what);
 _Noreturn void die_of_tool(command what, const char *how, const char *messages);
-
-// Calls `job` for each item, each in its own thread, and waits for all.
-void side_by_side(void (*job)(void *item), void *items, size_t count, size_t item_size);
 
 #endif

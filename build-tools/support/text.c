@@ -2,15 +2,25 @@
 
 #include <iconv.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+void show_status(const char *line)
+{
+    static bool shown;
+    flockfile(stderr);
+    if (shown || *line)
+        fprintf(stderr, "\r\033[K%s", line);
+    shown = *line;
+    funlockfile(stderr);
+}
 
 static _Noreturn void die(int status, const char *format, va_list args)
 {
     // The first thread to fail reports and exits; any other waits here for the end.
     flockfile(stderr);
+    show_status("");
     fputs("clbake: error: ", stderr);
     vfprintf(stderr, format, args);
     fputs(status == EXIT_USAGE ? "\nSee `clbake --help`.\n" : "\n", stderr);
@@ -36,23 +46,37 @@ typedef struct block {
     max_align_t data[];
 } block;
 
-static _Atomic(block *) newest_block;
+static arena lasting;
+static _Thread_local arena *current;
+
+arena *arena_switch(arena *next)
+{
+    arena *previous = current;
+    current = next;
+    return previous;
+}
 
 void *allocate(size_t size)
 {
     block *fresh = calloc(1, sizeof *fresh + size);
     if (!fresh)
         fatal("out of memory");
-    fresh->previous = atomic_exchange(&newest_block, fresh);
+    fresh->previous = __atomic_exchange_n(&(current ? current : &lasting)->newest, fresh, __ATOMIC_ACQ_REL);
     return fresh->data;
+}
+
+void arena_free(arena *finished)
+{
+    for (block *at = finished->newest, *previous; at; at = previous) {
+        previous = at->previous;
+        free(at);
+    }
+    finished->newest = NULL;
 }
 
 void release_all_memory(void)
 {
-    for (block *at = atomic_exchange(&newest_block, NULL), *previous; at; at = previous) {
-        previous = at->previous;
-        free(at);
-    }
+    arena_free(&lasting);
 }
 
 void *array_grow(void *items, size_t count, size_t item_size)
@@ -148,6 +172,13 @@ void buffer_print(buffer *out, const char *format, ...)
 const char *buffer_text(buffer text)
 {
     return text.data ? text.data : "";
+}
+
+buffer buffer_copy(const void *data, size_t size)
+{
+    buffer copy = {0};
+    buffer_add(&copy, data, size);
+    return copy;
 }
 
 char *format(const char *format, ...)

@@ -1,4 +1,4 @@
-// Memory and strings for the tools. They run briefly, so nothing is freed piecemeal, and running out is fatal.
+// Memory and strings for the tools. Memory is freed an arena at a time, and running out is fatal.
 #ifndef SUPPORT_TEXT_H
 #define SUPPORT_TEXT_H
 
@@ -14,8 +14,20 @@ enum { EXIT_USAGE = 2 };
 _Noreturn void fatal(const char *format, ...) PRINTF(1, 2);
 _Noreturn void usage_error(const char *format, ...) PRINTF(1, 2);
 
-// Zeroed. Safe from any thread.
+// Shows one line on the terminal in place of the last, until the next call or an error. "" removes it.
+void show_status(const char *line);
+
+// The memory of one job. It starts as {0}, and several threads may allocate from it.
+typedef struct arena {
+    struct block *newest;
+} arena;
+// Makes this thread allocate from `next`, and returns what it used before. NULL is the arena that lasts to the end.
+arena *arena_switch(arena *next);
+void arena_free(arena *finished);
+
+// Zeroed, from the thread's arena.
 void *allocate(size_t size) __attribute__((returns_nonnull));
+// Frees the arena that would otherwise last.
 void release_all_memory(void);
 
 // A growing array is a struct of `items` and `count` that starts as {0}.
@@ -54,6 +66,7 @@ typedef struct buffer {
 void buffer_add(buffer *out, const void *data, size_t size);
 void buffer_print(buffer *out, const char *format, ...) PRINTF(2, 3);
 const char *buffer_text(buffer text);
+buffer buffer_copy(const void *data, size_t size);
 
 char *format(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
 bool same(const char *a, const char *b);

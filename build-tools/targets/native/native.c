@@ -68,7 +68,7 @@ static void refuse_leak(const making *job, buffer binary, const clb_part *source
 static outcome run_driver(const making *job, const char *bundle, const char *output, const char *cache, bool small)
 {
     command driver = {0};
-    ADD(&driver.argv, tool_path(TOOL_SELF), "driver-binary", bundle, job->request->native_number, output);
+    ADD(&driver.argv, own_path(), "driver-binary", bundle, job->request->native_number, output);
     ADD(&driver.environment, "CLBAKE_CACHE=off",
         "CLBAKE_IMAGE=", "CLBAKE_PROFILE=", "CLBAKE_LOG=", "POCL_KERNEL_CACHE=1", format("POCL_CACHE_DIR=%s", cache),
         format("POCL_BINARY_SPECIALIZE_WG=%s", pocl_specialisations(job, small)));

@@ -4,11 +4,14 @@
 #include "support/process.h"
 #include "targets/target.h"
 
+const tool ptxas_tool = {"ptxas", "CLBAKE_PTXAS", "bin",
+                         .package = "conda-forge's cuda-nvcc-tools, or the CUDA toolkit"};
+
 buffer assemble_ptx(making *job, unsigned sm)
 {
     const char *output = scratch_path("kernels.cubin");
     command ptxas = {0};
-    ADD(&ptxas.argv, tool_path(TOOL_PTXAS), format("-arch=sm_%u", sm), "-o", output, unit_output(job->unit, "ptx"));
+    ADD(&ptxas.argv, tool_path(&ptxas_tool), format("-arch=sm_%u", sm), "-o", output, unit_output(job->unit, "ptx"));
     if (job->request->verbose)
         PUSH(&ptxas.argv, "-v");
     outcome result = run(ptxas);

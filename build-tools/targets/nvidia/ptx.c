@@ -9,15 +9,22 @@
 
 enum { REPORTED_SM = 80 };
 
+static const tool nvidia_library = {.file = "nvidia.bc"};
+static const tool libdevice_math = {.file = "libdevice_math.bc"};
+static const tool libclc_math = {.file = "libclc_math.bc"};
+static const tool libclc = {"nvptx64--nvidiacl.bc", "CLBAKE_LIBCLC", NULL, "/usr/lib/clc", "Debian's libclc-15"};
+static const tool libdevice = {"libdevice.10.bc", "CLBAKE_LIBDEVICE", "nvvm/libdevice",
+                               "/usr/lib/nvidia-cuda-toolkit/libdevice", "conda-forge's cuda-nvvm-tools"};
+extern const tool ptxas_tool;
+
 static void add_libraries(strings *arguments)
 {
-    ADD(arguments, "--library", tool_path(TOOL_NVIDIA_LIBRARY));
-    const char *libdevice = tool_find(TOOL_LIBDEVICE);
-    if (libdevice)
-        ADD(arguments, "--library", tool_path(TOOL_LIBDEVICE_MATH), "--library", libdevice);
+    ADD(arguments, "--library", tool_path(&nvidia_library));
+    if (tool_find(&libdevice))
+        ADD(arguments, "--library", tool_path(&libdevice_math), "--library", tool_path(&libdevice));
     else
-        ADD(arguments, "--library", tool_path(TOOL_LIBCLC_MATH));
-    ADD(arguments, "--library", tool_path(TOOL_LIBCLC));
+        ADD(arguments, "--library", tool_path(&libclc_math));
+    ADD(arguments, "--library", tool_path(&libclc));
 }
 
 const family ptx_family = {
@@ -36,12 +43,11 @@ static void make(making *job)
 {
     set_image_bytes(&job->image, read_file(unit_output(job->unit, "ptx"), SIZE_MAX));
     job->image.architecture = format("sm_%d", PTX_SM);
-    job->image.producer =
-        format("LLVM %d, math from %s", CLBAKE_LLVM, tool_find(TOOL_LIBDEVICE) ? "libdevice" : "libclc");
+    job->image.producer = format("LLVM %d, math from %s", CLBAKE_LLVM, tool_find(&libdevice) ? "libdevice" : "libclc");
     bool cubins_report = false;
     FOR_EACH (other, job->request->targets)
         cubins_report |= other->kind == &cubin_target;
-    if (job->request->verbose && !cubins_report && tool_find(TOOL_PTXAS))
+    if (job->request->verbose && !cubins_report && tool_find(&ptxas_tool))
         assemble_ptx(job, REPORTED_SM);
 }
 

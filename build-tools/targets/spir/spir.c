@@ -3,9 +3,11 @@
 #include "support/files.h"
 #include "targets/target.h"
 
+static const tool spir_library = {.file = "spir.bc"};
+
 static void add_libraries(strings *arguments)
 {
-    ADD(arguments, "--library", tool_path(TOOL_SPIR_LIBRARY));
+    ADD(arguments, "--library", tool_path(&spir_library));
 }
 
 const family spir_family = {

@@ -13,15 +13,17 @@ static const char extensions[] =
     "--spirv-ext=+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product,"
     "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max,+SPV_INTEL_subgroups";
 
+static const tool optimiser_tool = {"spirv-opt", "CLBAKE_SPIRV_OPT", .package = "Debian's spirv-tools"};
+
 typedef struct pipeline {
     command last;
     outcome outcome;
     unsigned version;
 } pipeline;
 
-static command command_of(tool program, const char *input, const char *const *arguments)
+static command command_of(const tool *program, const char *input, const char *const *arguments)
 {
-    command made = {.input = input};
+    command made = {.input = input ? read_file(input, SIZE_MAX) : (buffer){0}};
     PUSH(&made.argv, tool_path(program));
     strings_add(&made.argv, arguments);
     return made;
@@ -30,14 +32,21 @@ static command command_of(tool program, const char *input, const char *const *ar
 static command translation(const char *module, unsigned version)
 {
     const char *limit = format("--spirv-max-version=%u.%u", version / 10, version % 10);
-    return command_of(TOOL_TRANSLATOR, module, (const char *[]){limit, extensions, "-", "-o", "-", NULL});
+    command made = resident_command(&translator_tool);
+    ADD(&made.argv, limit, extensions, "-", "-o", "-");
+    made.input = read_file(module, SIZE_MAX);
+    return made;
 }
 
 // The translator takes longer to start than to translate a typical file.
 static void prepare(void)
 {
-    if (tool_find(TOOL_TRANSLATOR))
-        start_early(translation(NULL, FIRST_VERSION));
+    command nothing = {0};
+    if (tool_find(&translator_tool)) {
+        nothing = resident_command(&translator_tool);
+        PUSH(&nothing.argv, "--version");
+        start_early(nothing);
+    }
 }
 
 static bool step(pipeline *steps, command next)
@@ -77,10 +86,10 @@ static bool translate(pipeline *steps, const char *module, const char *output)
 // The translator sometimes repeats a type, or lists variables in entry points that do not use them.
 static bool validate(pipeline *steps, const char *module)
 {
-    command check = command_of(TOOL_SPIRV_VAL, NULL, (const char *[]){module, NULL});
+    command check = command_of(&validator_tool, NULL, (const char *[]){module, NULL});
     const char *const mending[] = {
         "--skip-validation", "--remove-unused-interface-variables", "--remove-duplicates", module, "-o", module, NULL};
-    return step(steps, check) || (step(steps, command_of(TOOL_SPIRV_OPT, NULL, mending)) && step(steps, check));
+    return step(steps, check) || (step(steps, command_of(&optimiser_tool, NULL, mending)) && step(steps, check));
 }
 
 // The translator's debug information does not validate, so the module without it stands in.

@@ -24,7 +24,7 @@ static const clb_field hints_fields[] = {
     {0},
 };
 
-static const clb_field kernel_fields[] = {
+const clb_field clb_kernel_fields[] = {
     CLB_FIELD(CLB_TEXT, clb_kernel_entry, name),
     CLB_FIELD(CLB_TEXT, clb_kernel_entry, omitted),
     CLB_RECORD_FIELD(clb_kernel_entry, facts, facts_fields),
@@ -33,7 +33,7 @@ static const clb_field kernel_fields[] = {
     {0},
 };
 
-static const clb_field module_fields[] = {
+const clb_field clb_module_fields[] = {
     CLB_FIELD(CLB_PART, clb_module, part),
     {0},
 };
@@ -52,8 +52,8 @@ static const clb_field image_fields[] = {
     CLB_FIELD(CLB_U32, clb_image, opencl_below),
     CLB_FIELD(CLB_U32, clb_image, format_version),
     CLB_FIELD(CLB_PART, clb_image, part),
-    CLB_LIST_FIELD(clb_image, kernels, kernel_count, clb_kernel_entry, kernel_fields),
-    CLB_LIST_FIELD(clb_image, modules, module_count, clb_module, module_fields),
+    CLB_LIST_FIELD(clb_image, kernels, kernel_count, clb_kernel_entry, clb_kernel_fields),
+    CLB_LIST_FIELD(clb_image, modules, module_count, clb_module, clb_module_fields),
     {0},
 };
 

@@ -78,7 +78,7 @@ typedef struct clb_bundle {
     FILE *file;
 } clb_bundle;
 
-extern const clb_field clb_bundle_fields[];
+extern const clb_field clb_bundle_fields[], clb_kernel_fields[], clb_module_fields[];
 
 uint64_t clb_index_checksum(const unsigned char *header, const void *index, size_t index_size);
 
