@@ -7,9 +7,11 @@
 #if LLVM_VERSION_MAJOR == 15
 #define LOWER_SWITCH_PASS "lowerswitch"
 #define NO_MEMORY_ATTRIBUTE "readnone"
+#define DEBUG_VALUES_AS_CALLS(module) ((void)(module))
 #elif LLVM_VERSION_MAJOR == 19
 #define LOWER_SWITCH_PASS "lower-switch"
 #define NO_MEMORY_ATTRIBUTE "memory" // with the value 0
+#define DEBUG_VALUES_AS_CALLS(module) LLVMSetIsNewDbgInfoFormat(module, false)
 #else
 #error "clbake supports LLVM 15 and 19: build with LLVM=15 or LLVM=19"
 #endif

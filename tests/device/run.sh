@@ -9,5 +9,6 @@ for driver in "$@"; do
     for program in language launches; do
         run_cmocka "$program on $driver" "$DRIVER" "$driver" "$BUILD/tests/test_$program"
     done
+    run_cmocka "values on $driver" "$DRIVER" "$driver" "$BUILD/tests/test_language_values" "$BUILD/tests/language_values.clb"
 done
 finish

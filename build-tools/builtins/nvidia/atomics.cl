@@ -41,35 +41,40 @@ BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 #define SPACE_local ".shared"
 #define SPACE_private ""
 
-#define ATOM(S, T, r, name, instruction) \
-    BUILTIN T name(volatile S T *p, T value) \
-    { \
-        T old; \
-        __asm__ volatile("atom" SPACE_##S "." instruction " %0, [%1], %2;" : "=" r(old) : "l"(p), r(value) : "memory"); \
-        return old; \
+#define ATOM(S, scope, T, r, name, instruction)                                                                        \
+    BUILTIN T name(volatile S T *p, T value)                                                                           \
+    {                                                                                                                  \
+        T old;                                                                                                         \
+        __asm__ volatile("atom" scope SPACE_##S "." instruction " %0, [%1], %2;" : "=" r(old) : "l"(p), r(value) : "memory"); \
+        return old;                                                                                                    \
     }
 
-#define CLASSIC(S, T, sign, bits, r, prefix) \
-    ATOM(S, T, r, prefix##add, "add.u" bits) ATOM(S, T, r, prefix##xchg, "exch.b" bits) \
-    ATOM(S, T, r, prefix##min, "min." sign bits) ATOM(S, T, r, prefix##max, "max." sign bits) \
-    ATOM(S, T, r, prefix##and, "and.b" bits) ATOM(S, T, r, prefix##or, "or.b" bits) \
-    ATOM(S, T, r, prefix##xor, "xor.b" bits) \
-    BUILTIN T prefix##sub(volatile S T *p, T value) { return prefix##add(p, (T)-(ulong)value); } \
-    BUILTIN T prefix##inc(volatile S T *p) { return prefix##add(p, (T)1); } \
-    BUILTIN T prefix##dec(volatile S T *p) { return prefix##add(p, (T)-1); } \
-    BUILTIN T prefix##cmpxchg(volatile S T *p, T expected, T value) \
-    { \
-        T old; \
-        __asm__ volatile("atom" SPACE_##S ".cas.b" bits " %0, [%1], %2, %3;" \
-                         : "=" r(old) : "l"(p), r(expected), r(value) : "memory"); \
-        return old; \
+#define CLASSIC(S, scope, T, sign, bits, r, prefix)                                                                    \
+    ATOM(S, scope, T, r, prefix##add, "add.u" bits) ATOM(S, scope, T, r, prefix##xchg, "exch.b" bits)                  \
+    ATOM(S, scope, T, r, prefix##min, "min." sign bits) ATOM(S, scope, T, r, prefix##max, "max." sign bits)            \
+    ATOM(S, scope, T, r, prefix##and, "and.b" bits) ATOM(S, scope, T, r, prefix##or, "or.b" bits)                      \
+    ATOM(S, scope, T, r, prefix##xor, "xor.b" bits)                                                                    \
+    BUILTIN T prefix##sub(volatile S T *p, T value) { return prefix##add(p, (T)-(ulong)value); }                       \
+    BUILTIN T prefix##inc(volatile S T *p) { return prefix##add(p, (T)1); }                                            \
+    BUILTIN T prefix##dec(volatile S T *p) { return prefix##add(p, (T)-1); }                                           \
+    BUILTIN T prefix##cmpxchg(volatile S T *p, T expected, T value)                                                    \
+    {                                                                                                                  \
+        T old;                                                                                                         \
+        __asm__ volatile("atom" scope SPACE_##S ".cas.b" bits " %0, [%1], %2, %3;"                                     \
+                         : "=" r(old) : "l"(p), r(expected), r(value) : "memory");                                     \
+        return old;                                                                                                    \
     }
+#define CLASSIC_32(S, scope, prefix) CLASSIC(S, scope, int, "s", "32", "r", prefix) CLASSIC(S, scope, uint, "u", "32", "r", prefix)
+#define CLASSIC_64(S, scope, prefix) CLASSIC(S, scope, long, "s", "64", "l", prefix) CLASSIC(S, scope, ulong, "u", "64", "l", prefix)
 
-#define ALL_CLASSIC(S, unused) \
-    CLASSIC(S, int, "s", "32", "r", atomic_) CLASSIC(S, uint, "u", "32", "r", atomic_) \
-    CLASSIC(S, int, "s", "32", "r", atom_) CLASSIC(S, uint, "u", "32", "r", atom_) \
-    CLASSIC(S, long, "s", "64", "l", atom_) CLASSIC(S, ulong, "u", "64", "l", atom_) \
-    ATOM(S, float, "f", atomic_xchg, "exch.b32")
+// A plain `atom` spans one device. No other can see local memory. clbake-lower knows by the names that these need sm_60.
+#define SYSTEM_global ".sys"
+#define SYSTEM_local ""
+#define SYSTEM_private ".sys"
+
+#define ALL_CLASSIC(S, unused)                                                                                         \
+    CLASSIC_32(S, "", atomic_) CLASSIC_32(S, "", atom_) CLASSIC_64(S, "", atom_) ATOM(S, "", float, "f", atomic_xchg, "exch.b32") \
+    CLASSIC_32(S, SYSTEM_##S, __clbake_system_) CLASSIC_64(S, SYSTEM_##S, __clbake_system_)
 EACH_SPACE(ALL_CLASSIC, )
 
 // ---- OpenCL 2.0 and 3.0
@@ -87,6 +92,7 @@ HELPER void acquire(memory_order order, memory_scope scope)
 }
 
 #define LIST(...) __VA_ARGS__
+#define SCOPED(operation, ...) (scope == memory_scope_all_svm_devices ? __clbake_system_##operation(__VA_ARGS__) : atom_##operation(__VA_ARGS__))
 
 // The three forms of one operation: with an order and a scope, with an order, and with neither.
 #define ORDERED(R, name, parameters, arguments, value)                                                                 \
@@ -107,7 +113,7 @@ HELPER void acquire(memory_order order, memory_scope scope)
                                  memory_order failure, memory_scope scope)                                             \
     {                                                                                                                  \
         release(success, scope);                                                                                       \
-        Bits wanted = as_##Bits(*expected), found = atom_cmpxchg((volatile S Bits *)p, wanted, as_##Bits(value));      \
+        Bits wanted = as_##Bits(*expected), found = SCOPED(cmpxchg, (volatile S Bits *)p, wanted, as_##Bits(value));   \
         acquire(success == memory_order_release || success == memory_order_relaxed ? failure : success, scope);        \
         if (found != wanted)                                                                                           \
             *expected = as_##T(found);                                                                                 \
@@ -136,13 +142,13 @@ HELPER void acquire(memory_order order, memory_scope scope)
     SHORT_FORMS(void, atomic_store, (volatile S atomic_##T *p, T value), (p, value))                                   \
     ORDERED(T, atomic_load, (volatile S atomic_##T *p), (p), *(volatile S T *)p)                                       \
     ORDERED(T, atomic_exchange, (volatile S atomic_##T *p, T value), (p, value),                                       \
-            as_##T(atom_xchg((volatile S Bits *)p, as_##Bits(value))))                                                 \
+            as_##T(SCOPED(xchg, (volatile S Bits *)p, as_##Bits(value))))                                              \
     BOTH_COMPARE_EXCHANGES(global, S, T, Bits) BOTH_COMPARE_EXCHANGES(local, S, T, Bits)                               \
     BOTH_COMPARE_EXCHANGES(private, S, T, Bits)
 
 #define ORDERED_FETCH(S, T, Operand, operation)                                                                        \
     ORDERED(T, atomic_fetch_##operation, (volatile S atomic_##T *p, Operand value), (p, value),                        \
-            atom_##operation((volatile S T *)p, (T)value))
+            SCOPED(operation, (volatile S T *)p, (T)value))
 
 #define INTEGER_TYPE(S, T)                                                                                             \
     ANY_TYPE(S, T, T) ORDERED_FETCH(S, T, T, add) ORDERED_FETCH(S, T, T, sub) ORDERED_FETCH(S, T, T, min)              \
@@ -152,7 +158,7 @@ HELPER void acquire(memory_order order, memory_scope scope)
     INTEGER_TYPE(S, int) INTEGER_TYPE(S, uint) INTEGER_TYPE(S, long) INTEGER_TYPE(S, ulong)                            \
     ANY_TYPE(S, float, uint) ANY_TYPE(S, double, ulong)                                                                \
     ORDERED_FETCH(S, ulong, ptrdiff_t, add) ORDERED_FETCH(S, ulong, ptrdiff_t, sub)                                    \
-    ORDERED(bool, atomic_flag_test_and_set, (volatile S atomic_flag *p), (p), atom_xchg((volatile S int *)p, 1) != 0)  \
+    ORDERED(bool, atomic_flag_test_and_set, (volatile S atomic_flag *p), (p), SCOPED(xchg, (volatile S int *)p, 1) != 0) \
     BUILTIN void atomic_flag_clear_explicit(volatile S atomic_flag *p, memory_order order, memory_scope scope)         \
     {                                                                                                                  \
         atomic_store_explicit(p, 0, order, scope);                                                                     \

@@ -4,5 +4,7 @@
 
 #define PTX_SM 50
 #define PTX_ISA 60
+// What a module needs if it has an atomic that spans all devices.
+#define PTX_PASCAL_SM 60
 
 #endif

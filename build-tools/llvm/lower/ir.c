@@ -74,6 +74,27 @@ LLVMValueRef global_behind(LLVMValueRef pointer)
     return LLVMIsAGlobalValue(pointer);
 }
 
+static bool leads_to(LLVMValueRef constant, LLVMValueRef goal, values *seen)
+{
+    if (constant == goal)
+        return true;
+    if (LLVMIsAGlobalValue(constant)) {
+        FOR_EACH (known, *seen)
+            if (*known == constant)
+                return false;
+        PUSH(seen, constant);
+    }
+    for (int i = 0; i < LLVMGetNumOperands(constant); i++) // a variable's operand is its initialiser
+        if (leads_to(LLVMGetOperand(constant, (unsigned)i), goal, seen))
+            return true;
+    return false;
+}
+
+bool points_to_itself(LLVMValueRef variable)
+{
+    return LLVMGetInitializer(variable) && leads_to(LLVMGetInitializer(variable), variable, &(values){0});
+}
+
 values metadata_of(LLVMValueRef function, const char *kind)
 {
     values operands = {0};

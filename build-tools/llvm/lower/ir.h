@@ -30,6 +30,8 @@ LLVMValueRef callee_of(LLVMValueRef instruction);
 values calls_of(LLVMValueRef function);
 // The global that a pointer is the start of, or NULL.
 LLVMValueRef global_behind(LLVMValueRef pointer);
+// Whether a variable's initialiser names it, directly or through other variables.
+bool points_to_itself(LLVMValueRef variable);
 
 // The operands of a function's metadata of this kind; none if it has none.
 values metadata_of(LLVMValueRef function, const char *kind);

@@ -68,7 +68,6 @@ void analyse(lowering *job);
 feature_set features_of_signature(LLVMValueRef kernel_function);
 feature_set features_of_instruction(const lowering *job, LLVMValueRef instruction);
 
-void spell_out_printed_vectors(const lowering *job);
 bool values_have(values list, LLVMValueRef value);
 
 #endif

@@ -10,6 +10,8 @@
 
 enum { LOCAL_MEMORY_LIMIT = 48 << 10, CONSTANT_MEMORY_LIMIT = 64 << 10, SCRATCH_WORDS = 32 };
 
+// ---- Making the module right
+
 void annotate(LLVMValueRef kernel_function, const char *key, unsigned long long value)
 {
     LLVMValueRef entry[] = {kernel_function, LLVMMDString(key, (unsigned)strlen(key)),
@@ -126,46 +128,9 @@ static void annotate_group_sizes(const lowering *job)
     }
 }
 
-static void start(void)
+static void make_right(lowering *job)
 {
-    // LLVM's defaults unroll far less than NVIDIA's compiler, at a cost of up to 30%.
-    const char *options[] = {"clbake-lower", "-unroll-threshold=3000", "-unroll-partial-threshold=300",
-                             "-unroll-max-count=4"};
-    LLVMParseCommandLineOptions(COUNT(options), options, "");
-    LLVMInitializeNVPTXTargetInfo();
-    LLVMInitializeNVPTXTarget();
-    LLVMInitializeNVPTXTargetMC();
-    LLVMInitializeNVPTXAsmPrinter();
-}
-
-static LLVMTargetMachineRef create_machine(const lowering *job)
-{
-    return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), LLVMGetTarget(job->module),
-                                   format("sm_%d", PTX_SM), format("+ptx%d", PTX_ISA), LLVMCodeGenLevelAggressive,
-                                   LLVMRelocDefault, LLVMCodeModelDefault);
-}
-
-static void emit(lowering *job)
-{
-    LLVMTargetMachineRef machine = create_machine(job);
-    run_passes(job->module, job->unoptimised ? "default<O0>,function(sroa),globaldce" : "default<O3>", machine);
-    run_passes(job->module, "function(scalarizer)", machine);
-    FOR_FUNCTIONS (function, job->module) {
-        choose_instructions(job, function);
-        if (is_unresolved(function))
-            report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
-    }
-    if (job->failed)
-        return;
-    char *message = NULL;
-    LLVMMemoryBufferRef text = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, job->module, LLVMAssemblyFile, &message, &text))
-        fatal("cannot write PTX: %s", message);
-    put_output(job, "ptx", LLVMGetBufferStart(text), LLVMGetBufferSize(text));
-}
-
-static void lower_to_ptx(lowering *job)
-{
+    check_tables(job);
     remove_unused(job);
     link_libraries(job);
     check_kernels(job);
@@ -181,7 +146,61 @@ static void lower_to_ptx(lowering *job)
     LLVMStripModuleDebugInfo(job->module);
     remove_unused(job);
     annotate_group_sizes(job);
-    emit(job);
 }
 
-const backend ptx_backend = {"ptx", .constant_space = 4, .start = start, .lower = lower_to_ptx};
+// ---- Optimising and writing it
+
+static void start(void)
+{
+    // LLVM's defaults unroll far less than NVIDIA's compiler, at a cost of up to 30%.
+    const char *options[] = {"clbake-lower", "-unroll-threshold=3000", "-unroll-partial-threshold=300",
+                             "-unroll-max-count=4"};
+    LLVMParseCommandLineOptions(COUNT(options), options, "");
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+}
+
+// In any smaller code model, LLVM turns tables of pointers into tables of distances, which PTX cannot hold.
+static LLVMTargetMachineRef create_machine(const lowering *job, unsigned sm)
+{
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), LLVMGetTarget(job->module), format("sm_%u", sm),
+                                   format("+ptx%d", PTX_ISA), LLVMCodeGenLevelAggressive, LLVMRelocDefault,
+                                   LLVMCodeModelLarge);
+}
+
+static void write_ptx(lowering *job)
+{
+    LLVMTargetMachineRef machine = create_machine(job, oldest_processor_for(job->module));
+    run_passes(job->module, "function(scalarizer)", machine);
+    FOR_FUNCTIONS (function, job->module) {
+        choose_instructions(job, function);
+        if (is_unresolved(function))
+            report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
+    }
+    lay_out_tables(job->module);
+    char *message = NULL;
+    LLVMMemoryBufferRef written = NULL;
+    if (!job->failed && LLVMTargetMachineEmitToMemoryBuffer(machine, job->module, LLVMAssemblyFile, &message, &written))
+        fatal("cannot write PTX: %s", message);
+    LLVMDisposeTargetMachine(machine);
+    if (!written)
+        return;
+    buffer text = resolve_stand_ins(format("%.*s", (int)LLVMGetBufferSize(written), LLVMGetBufferStart(written)));
+    LLVMDisposeMemoryBuffer(written);
+    put_output(job, "ptx", text.data, text.size);
+}
+
+static void lower(lowering *job)
+{
+    make_right(job);
+    LLVMTargetMachineRef machine = create_machine(job, PTX_SM);
+    run_passes(job->module,
+               job->unoptimised ? "default<O0>,function(sroa,instsimplify,simplifycfg),globaldce" : "default<O3>",
+               machine);
+    LLVMDisposeTargetMachine(machine);
+    write_ptx(job);
+}
+
+const backend ptx_backend = {"ptx", .constant_space = 4, .start = start, .lower = lower};

@@ -14,6 +14,14 @@ void lower_printf(lowering *job);
 // Before optimisation, protects what LLVM would get wrong; after it, picks instructions that LLVM would not.
 void pin_instructions(const lowering *job);
 void choose_instructions(const lowering *job, LLVMValueRef function);
+// The lowest compute capability that has all of an optimised module's instructions.
+unsigned oldest_processor_for(LLVMModuleRef module);
+
+// Leaves out the kernels whose tables PTX cannot hold. The others' are laid out after optimising, and the text that is
+// then written needs resolve_stand_ins.
+void check_tables(lowering *job);
+void lay_out_tables(LLVMModuleRef module);
+buffer resolve_stand_ins(const char *ptx);
 
 // Adds to nvvm.annotations, which is how the code generator learns about a kernel.
 void annotate(LLVMValueRef kernel_function, const char *key, unsigned long long value);

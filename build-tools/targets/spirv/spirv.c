@@ -10,7 +10,7 @@ enum { FIRST_VERSION = 10, LAST_VERSION = 14, HEADER_SIZE = 20 };
 
 // The translator turns to these only for builtins that have no other spelling.
 static const char extensions[] =
-    "--spirv-ext=+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product,"
+    "--spirv-ext=+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product,+SPV_KHR_subgroup_rotate,"
     "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max,+SPV_INTEL_subgroups";
 
 static const tool optimiser_tool = {"spirv-opt", "CLBAKE_SPIRV_OPT", .package = "Debian's spirv-tools"};

@@ -1,5 +1,5 @@
 // PoCL 3.1 reads printf's vectors from SPIR as the processor would pass them, and so wrongly. They become scalars.
-#include "llvm/lower/lower.h"
+#include "llvm/spir/spir.h"
 
 #include <string.h>
 
@@ -18,8 +18,23 @@ static bool next_conversion(conversion *found, const char *text)
     return *found->end != 0;
 }
 
-static void add_elements(const lowering *job, LLVMValueRef call, conversion what, LLVMValueRef vector, buffer *text,
-                         values *arguments)
+static const char no_doubles[] = "clbake-no-doubles";
+
+void note_lack_of_doubles(const lowering *job)
+{
+    LLVMValueRef print = LLVMGetNamedFunction(job->module, "printf");
+    if (print && (job->lacks & ONLY(FP64)))
+        LLVMAddTargetDependentFunctionAttr(print, no_doubles, "");
+}
+
+static LLVMTypeRef promoted_type(LLVMValueRef call)
+{
+    return LLVMGetStringAttributeAtIndex(callee_of(call), LLVMAttributeFunctionIndex, no_doubles, sizeof no_doubles - 1)
+               ? LLVMFloatType()
+               : LLVMDoubleType();
+}
+
+static void add_elements(LLVMValueRef call, conversion what, LLVMValueRef vector, buffer *text, values *arguments)
 {
     LLVMBuilderRef builder = builder_before(call);
     LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(vector));
@@ -28,8 +43,7 @@ static void add_elements(const lowering *job, LLVMValueRef call, conversion what
     for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(vector)); i++) {
         LLVMValueRef element = LLVMBuildExtractElement(builder, vector, LLVMConstInt(LLVMInt32Type(), i, false), "");
         if (!is_integer)
-            element =
-                LLVMBuildFPCast(builder, element, job->lacks & ONLY(FP64) ? LLVMFloatType() : LLVMDoubleType(), "");
+            element = LLVMBuildFPCast(builder, element, promoted_type(call), "");
         else if (!is_long)
             element = LLVMBuildIntCast2(builder, element, LLVMInt32Type(), *what.end == 'd' || *what.end == 'i', "");
         PUSH(arguments, element);
@@ -38,19 +52,18 @@ static void add_elements(const lowering *job, LLVMValueRef call, conversion what
     }
 }
 
-static LLVMValueRef constant_text(const lowering *job, buffer text)
+static LLVMValueRef constant_text(LLVMModuleRef module, buffer text)
 {
     LLVMValueRef characters = LLVMConstString(text.data, (unsigned)text.size, false),
                  zero = LLVMConstNull(LLVMInt32Type());
-    LLVMValueRef variable =
-        LLVMAddGlobalInAddressSpace(job->module, LLVMTypeOf(characters), "format", job->backend->constant_space);
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(characters), "format", CONSTANT_SPACE);
     LLVMSetInitializer(variable, characters);
     LLVMSetGlobalConstant(variable, true);
     LLVMSetLinkage(variable, LLVMPrivateLinkage);
     return LLVMConstInBoundsGEP2(LLVMTypeOf(characters), variable, (LLVMValueRef[]){zero, zero}, 2);
 }
 
-static void spell_out(const lowering *job, LLVMValueRef call, const char *rest)
+static void spell_out(LLVMValueRef call, const char *rest)
 {
     buffer text = {0};
     values arguments = {0};
@@ -62,7 +75,7 @@ static void spell_out(const lowering *job, LLVMValueRef call, const char *rest)
         bool is_vector = what.vector && LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMVectorTypeKind;
         buffer_add(&text, rest, (size_t)((is_vector ? what.start : what.end + 1) - rest));
         if (is_vector)
-            add_elements(job, call, what, argument, &text, &arguments);
+            add_elements(call, what, argument, &text, &arguments);
         else
             PUSH(&arguments, argument);
         any |= is_vector;
@@ -70,16 +83,16 @@ static void spell_out(const lowering *job, LLVMValueRef call, const char *rest)
     if (!any)
         return;
     buffer_print(&text, "%s", rest);
-    arguments.items[0] = constant_text(job, text);
+    arguments.items[0] = constant_text(LLVMGetGlobalParent(function_of(call)), text);
     LLVMValueRef spelled = LLVMBuildCall2(builder_before(call), LLVMGetCalledFunctionType(call),
                                           LLVMGetCalledValue(call), arguments.items, (unsigned)arguments.count, "");
     LLVMSetInstructionCallConv(spelled, LLVMGetInstructionCallConv(call));
     replace_instruction(call, spelled);
 }
 
-void spell_out_printed_vectors(const lowering *job)
+void spell_out_printed_vectors(LLVMModuleRef module)
 {
-    values calls = calls_of(LLVMGetNamedFunction(job->module, "printf"));
+    values calls = calls_of(LLVMGetNamedFunction(module, "printf"));
     FOR_EACH (call, calls) {
         LLVMValueRef literal = global_behind(LLVMGetOperand(*call, 0));
         LLVMValueRef text = literal && LLVMIsAGlobalVariable(literal) ? LLVMGetInitializer(literal) : NULL;
@@ -87,6 +100,6 @@ void spell_out_printed_vectors(const lowering *job)
         const char *characters =
             text && LLVMIsAConstantDataArray(text) && LLVMIsConstantString(text) ? LLVMGetAsString(text, &size) : NULL;
         if (characters)
-            spell_out(job, *call, format("%.*s", (int)size, characters));
+            spell_out(*call, format("%.*s", (int)size, characters));
     }
 }

@@ -1,6 +1,11 @@
 // The few places where LLVM's choice of PTX instruction is wrong, or slower than OpenCL allows.
 #include "llvm/ptx/ptx.h"
 
+#include "builtins/nvidia/floor.h"
+
+// An attribute of assembly, whose text LLVM does not let us read back.
+#define NEEDS_PASCAL "clbake-needs-pascal"
+
 static void replace_division(const lowering *job, LLVMValueRef division, const char *precision)
 {
     LLVMValueRef one = LLVMConstReal(LLVMFloatType(), 1), callee = callee_of(division);
@@ -29,6 +34,15 @@ static void pin_divisions(const lowering *job, LLVMValueRef function)
     }
 }
 
+static void mark_system_atomics(LLVMValueRef function)
+{
+    FOR_INSTRUCTIONS (instruction, function)
+        if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+            LLVMAddCallSiteAttribute(
+                instruction, LLVMAttributeFunctionIndex,
+                LLVMCreateStringAttribute(LLVMGetGlobalContext(), NEEDS_PASCAL, sizeof NEEDS_PASCAL - 1, "", 0));
+}
+
 void pin_instructions(const lowering *job)
 {
     FOR_FUNCTIONS (function, job->module) {
@@ -39,6 +53,8 @@ void pin_instructions(const lowering *job)
                 function, LLVMGetIntrinsicDeclaration(job->module, LLVMLookupIntrinsicID("llvm.rint", 9), &type, 1));
         if (after(name_of(function), "__nv_"))
             pin_divisions(job, function);
+        if (after(source_name_of(function), "__clbake_system_"))
+            mark_system_atomics(function);
     }
 }
 
@@ -60,4 +76,14 @@ void choose_instructions(const lowering *job, LLVMValueRef function)
         else if (is_float_division(instruction) && !job->exact_division) // OpenCL allows 2.5 ULPs
             replace_division(job, instruction, job->fast_math ? "approx" : "full");
     }
+}
+
+unsigned oldest_processor_for(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        FOR_INSTRUCTIONS (instruction, function)
+            if (LLVMIsACallInst(instruction) && LLVMGetCallSiteStringAttribute(instruction, LLVMAttributeFunctionIndex,
+                                                                               NEEDS_PASCAL, sizeof NEEDS_PASCAL - 1))
+                return PTX_PASCAL_SM;
+    return PTX_SM;
 }

@@ -1,0 +1,70 @@
+// The parts of the back end for SPIR and SPIR-V, in the order in which they run.
+#ifndef LLVM_SPIR_H
+#define LLVM_SPIR_H
+
+#include "llvm/lower/lower.h"
+
+enum { PRIVATE_SPACE = 0, CONSTANT_SPACE = 2, GENERIC_SPACE = 4 };
+
+// ---- For both kinds of image
+
+// Mends what clang's own output gets wrong, on the whole program.
+void mend_clang_output(lowering *job);
+// Leaves out the kernels that these images cannot hold.
+void check_spir_limits(lowering *job);
+void check_rings(lowering *job);
+// Before any optimiser has turned a load of a pointer into something else.
+void encode_rings(LLVMModuleRef module);
+
+// Rewrites valid IR, however it was optimised, into what SPIR allows. False if a type remains that it lacks.
+bool restrict_to_spir(LLVMModuleRef module);
+void expand_intrinsics(LLVMValueRef function);
+LLVMValueRef first_foreign_instruction(LLVMValueRef function);
+
+// Finishes job->module, which is within SPIR, for each kind of image, and hands over the results.
+void write_spir_outputs(lowering *job);
+
+// ---- For the SPIR image alone
+
+void note_lack_of_doubles(const lowering *job);
+void spell_out_printed_vectors(LLVMModuleRef module);
+
+// ---- For the SPIR-V translator alone
+
+void finish_for_spirv(LLVMModuleRef module);
+void rewrite_spirv_builtins(LLVMModuleRef module);
+void split_long_tables(LLVMModuleRef module);
+void protect_loaded_values(LLVMValueRef function);
+
+// ---- Building blocks
+
+// The instructions of a function in the order of its blocks, for telling which of two comes first.
+typedef struct numbering {
+    values instructions;
+    struct numbered *by_address;
+} numbering;
+numbering number_instructions(LLVMValueRef function);
+size_t position_of(const numbering *order, LLVMValueRef instruction);
+size_t position_of_block(const numbering *order, LLVMBasicBlockRef block);
+
+// Calls the builtin with this symbol, which is declared if need be.
+LLVMValueRef call_builtin(LLVMBuilderRef builder, const char *symbol, LLVMTypeRef result, LLVMValueRef *arguments,
+                          unsigned count);
+// Calls an integer builtin of two operands of one type, such as `max`.
+LLVMValueRef call_integer_builtin(LLVMBuilderRef builder, const char *name, bool is_signed, LLVMValueRef x,
+                                  LLVMValueRef y);
+// A scalar as it is, or in each element if `type` is a vector's.
+LLVMValueRef splat(LLVMBuilderRef builder, LLVMValueRef scalar, LLVMTypeRef type);
+// An instruction with this value, which the builder would have folded away.
+LLVMValueRef copy_of(LLVMBuilderRef builder, LLVMValueRef value);
+LLVMTypeRef scalar_type_of(LLVMTypeRef type);
+bool is_pointer(LLVMValueRef value);
+// What a pointer points into, as far as casts and indexing tell.
+LLVMValueRef base_of(LLVMValueRef pointer);
+// The names in a branch's loop metadata, such as "llvm.loop.unroll.count".
+strings loop_hints_of(LLVMValueRef branch);
+unsigned loop_metadata_kind(void);
+// Puts an empty block on one of a branch's edges, and returns that block's branch.
+LLVMValueRef split_edge(LLVMValueRef branch, unsigned successor);
+
+#endif
