@@ -9,12 +9,12 @@ DEPS=${DEPS:-.deps}
 debian_packages() {
     case $1 in
     build)
-        echo gcc libc6-dev xxd "clang-$LLVM" "llvm-$LLVM" "llvm-$LLVM-dev" "libclang-$LLVM-dev" spirv-tools \
+        echo gcc g++ libc6-dev xxd "clang-$LLVM" "llvm-$LLVM" "llvm-$LLVM-dev" "libclang-$LLVM-dev" spirv-tools \
             zlib1g-dev libzstd-dev opencl-c-headers libxxhash-dev libcjson-dev pocl-opencl-icd ocl-icd-libopencl1
         [ -e /usr/lib/clc/nvptx64--nvidiacl.bc ] || echo libclc-15
         [ "$LLVM" != 15 ] || echo llvm-spirv-15
         ;;
-    test) echo g++ bats jq libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
+    test) echo bats jq libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
     lint) echo clang-format-15 clang-tidy-15 shellcheck groff-base flake8 mypy ;;
     suites) echo libegl1 ;;
     windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 ;;
@@ -51,6 +51,7 @@ verify() {
     [ -e "$root/include/llvm-c/Core.h" ] || missing+=("llvm-$LLVM-dev")
     [ -e "$root/include/clang-c/Index.h" ] || missing+=("libclang-$LLVM-dev")
     if command -v "${CC:-cc}" >/dev/null; then
+        ${CC:-cc} -E -include vector -x c++ /dev/null >/dev/null 2>&1 || missing+=(g++)
         has_header CL/cl.h || missing+=(opencl-c-headers)
         has_header zlib.h || missing+=(zlib1g-dev)
         [ "$LLVM" = 15 ] || has_header zstd.h || missing+=(libzstd-dev)

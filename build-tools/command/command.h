@@ -3,11 +3,12 @@
 #define COMMAND_H
 
 #include "driver/discovery.h"
-#include "pipeline/request.h"
+#include "pipeline/outputs.h"
+#include "support/json.h"
 
 typedef int command_function(const char *const *words);
 command_function run_check, run_compile, run_build, run_conformance_compiler, run_merge, run_embed, run_load,
-    run_inspect, run_devices, run_cache, run_driver_binary;
+    run_inspect, run_devices, run_cache, run_driver_binaries;
 
 // ---- Reading a command line
 
@@ -20,28 +21,19 @@ const char *only_file(strings files, const char *command, const char *what);
 
 // ---- What check, compile and build share
 
-#define DEFAULT_TARGETS "spirv,spir,ptx"
-
-typedef struct compiling {
+typedef struct compile_options {
     request request;
-    build_options options;
-    const char *output, *depfile, *saved_spirv;
+    output_paths paths;
     bool json;
-} compiling;
+} compile_options;
 
-// `default_targets` is a list like --target's.
-compiling parse_compiling(const char *const *words, const char *command, const char *default_targets);
+compile_options parse_compile_options(const char *const *words, const char *command);
 // An invalid option is wrong usage, reported after `context`.
 build_options parse_options(strings words, const char *context);
-void add_targets(request *asked, const char *list);
-// Sets the device for a native target, which on NVIDIA is a cubin.
-void use_native_device(request *asked, const clb_found_device *device);
-// Exits if the sources have errors.
-program compile_or_exit(const compiling *job);
-// For the portable profile, unless the request has a device.
-int compile_one_image(compiling *job);
-// Writes the output, with its dependency file.
-int finish_compiling(const compiling *job, const program *built, const void *data, size_t size);
+// Returns the exit status.
+int build_and_write(const compile_options *given);
+// To standard error, or with `json` to standard output.
+void print_diagnostics(const diagnostics *all, bool json);
 
 // The devices of this machine, and the one that `wanted` picks. A failure is fatal.
 const clb_device_list *all_devices(void);

@@ -14,26 +14,26 @@ static const clb_found_device *device_named(const char *name)
 
 int run_conformance_compiler(const char *const *words)
 {
-    compiling job = {0};
+    compile_options job = {0};
     const char *mode = NULL, *source = NULL, *info = NULL;
     while (*words && !same(*words, "--"))
         if (!take_value(&words, "--mode", &mode) && !take_value(&words, "--source", &source) &&
-            !take_value(&words, "--output", &job.output) && !take_value(&words, "--cl-device-info", &info))
+            !take_value(&words, "--output", &job.paths.output) && !take_value(&words, "--cl-device-info", &info))
             usage_error("unknown option '%s'", *words);
-    if (!mode || !source || !job.output || !info)
+    if (!mode || !source || !job.paths.output || !info)
         usage_error("the conformance suite's interface needs --mode, --source, --output and --cl-device-info");
     if (!same(mode, "spir-v") && !same(mode, "binary"))
         usage_error("--mode is spir-v or binary, not '%s'", mode);
     strings options = {0};
     strings_add(&options, *words ? words + 1 : words);
-    job.options = parse_options(options, "");
 
     request *asked = &job.request;
     take_files(&(const char *const *){(const char *[]){"--", source, NULL}}, &asked->sources);
-    PUSH(&asked->variants, (variant){"", job.options});
+    PUSH(&asked->variants, (variant){"", parse_options(options, "")});
     asked->device = profile_read(info);
-    add_targets(asked, same(mode, "binary") ? "native" : "spirv");
+    request_add_targets(asked, same(mode, "binary") ? "native" : "spirv");
     if (same(mode, "binary"))
-        use_native_device(asked, device_named(asked->device->name));
-    return compile_one_image(&job);
+        request_use_native_device(asked, device_named(asked->device->name));
+    request_one_image(asked);
+    return build_and_write(&job);
 }

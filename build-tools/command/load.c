@@ -2,7 +2,7 @@
 #include "command/command.h"
 
 #include "driver/opencl.h"
-#include "support/files.h"
+#include "targets/native/driver.h"
 
 #include <stdlib.h>
 
@@ -69,21 +69,11 @@ int run_load(const char *const *words)
     return EXIT_SUCCESS;
 }
 
-// BUNDLE DEVICE OUTPUT: writes the driver's binary, and prints the names of its kernels.
-int run_driver_binary(const char *const *words)
+// DEVICE OUTPUT
+int run_driver_binaries(const char *const *words)
 {
-    if (!words[0] || !words[1] || !words[2])
-        usage_error("driver-binary is a step of `clbake build --target native`");
-    loaded_bundle loaded = load_bundle(words[0], words[1], NULL);
-    clbake_error err = {0};
-    size_t size = 0;
-    unsigned char *binary = clb_program_binary(loaded.program, clbake_info(loaded.device)->device, &size, &err);
-    if (!binary)
-        fatal("%s", err.message);
-    write_file(words[2], binary, size);
-    free(binary);
-    printf("\n%s\n", strings_join(loaded.kernels, ";"));
-    clb_cl.clReleaseProgram(loaded.program);
-    clbake_close(loaded.device);
+    if (!words[0] || !words[1])
+        usage_error(DRIVER_COMMAND " is a step of `clbake build --target native`");
+    make_driver_binaries(words[0], words[1]);
     return EXIT_SUCCESS;
 }

@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "support/process.h"
+#include "targets/native/driver.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static const struct command_entry {
     {"inspect", run_inspect, "FILE [--json]", "list the images and kernels in a bundle or an executable", false},
     {"devices", run_devices, "[--device DEVICE] [--save FILE] [--json]", "list devices, or save one's profile", false},
     {"cache", run_cache, "[clear] [--json]", "show or clear the cache", false},
-    {"driver-binary", run_driver_binary, NULL, NULL, false},
+    {DRIVER_COMMAND, run_driver_binaries, NULL, NULL, false},
 };
 
 static void print_help(const struct command_entry *only)

@@ -8,7 +8,7 @@ override CPPFLAGS += -MMD -MP
 LLVM_ROOT ?= /usr/lib/llvm-$(LLVM)
 HELPERS := $(BUILD)/helpers
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $1))
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(wildcard $1)))
 link = $(CC) $(LDFLAGS) $(filter %.o %.a,$^) $(LDLIBS) -o $@
 
 # Rewritten only when the settings change, and so rebuilds everything then.
@@ -25,6 +25,11 @@ $(BUILD)/prerequisites: $(SETTINGS) $(wildcard $(DEPS)/*/conda-meta)
 $(BUILD)/obj/%.o: %.c $(SETTINGS) | $(BUILD)/prerequisites
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(LOCAL_FLAGS) $(CFLAGS) -c $< -o $@
+
+# C++ is only for the parts of LLVM that have no C interface.
+$(BUILD)/obj/%.o: %.cpp $(SETTINGS) | $(BUILD)/prerequisites
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(TOOL_FLAGS) $(filter-out -std=% -g,$(CFLAGS)) -std=c++17 -fno-exceptions -fno-rtti -c $< -o $@
 
 RUNTIME_SOURCES := $(filter-out %_windows.c %_posix.c,$(wildcard host/runtime/*/*.c))
 RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES) host/runtime/base/platform_posix.c)
@@ -45,19 +50,23 @@ TOOL_FLAGS := -D_GNU_SOURCE -DCLBAKE_LLVM=$(LLVM) -Ibuild-tools -isystem $(LLVM_
 CLANG_HEADERS_FLAG = -DCLBAKE_CLANG_HEADERS='"$(shell $(LLVM_ROOT)/bin/clang -print-resource-dir)/include"'
 $(BUILD)/obj/build-tools/%.o: private LOCAL_FLAGS := $(TOOL_FLAGS)
 $(BUILD)/obj/build-tools/llvm/describe/main.o: private LOCAL_FLAGS = $(TOOL_FLAGS) $(CLANG_HEADERS_FLAG)
-SUPPORT_OBJECTS := $(call objects,$(addprefix build-tools/support/,text.c json.c features.c))
-TOOL_OBJECTS := $(call objects,$(patsubst %,build-tools/%/*.c,support bundle pipeline targets targets/* embed))
+HELPER_OBJECTS := $(call objects,$(addprefix build-tools/,$(addprefix support/,text.c features.c resident.c) model/*.c bundle/records.c))
+TOOL_OBJECTS := $(call objects,$(patsubst %,build-tools/%/*.c,support model bundle pipeline targets targets/* embed))
 
 $(BUILD)/clbake: $(call objects,build-tools/command/*.c) $(TOOL_OBJECTS) $(RUNTIME)
 	$(link) -lcjson
 
-$(HELPERS)/clbake-describe: $(call objects,build-tools/llvm/describe/*.c) $(SUPPORT_OBJECTS)
+$(HELPERS)/clbake-describe: $(call objects,$(addprefix build-tools/,llvm/describe/*.c support/json.c bundle/signature*.c)) \
+    $(HELPER_OBJECTS) $(RUNTIME)
 	$(link) -lcjson -L$(LLVM_ROOT)/lib -lclang
 
 # Static, since loading the shared LLVM takes several times as long as lowering a typical file.
-LLVM_LIBRARIES = $(shell $(LLVM_ROOT)/bin/llvm-config --link-static --ldflags --libs --system-libs passes nvptx linker)
-$(HELPERS)/clbake-lower: $(call objects,$(patsubst %,build-tools/llvm/%/*.c,lower spir ptx)) $(SUPPORT_OBJECTS)
-	$(link) -no-pie -Wl,--as-needed -lcjson $(LLVM_LIBRARIES) -lstdc++
+LLVM_COMPONENTS := passes nvptx linker
+LLVM_LIBRARIES = $(shell $(LLVM_ROOT)/bin/llvm-config --link-static --ldflags --libs --system-libs $(LLVM_COMPONENTS))
+LOWER_SOURCES := $(filter-out build-tools/llvm/describe/%,$(wildcard $(addprefix build-tools/, \
+    llvm/*.cpp llvm/*/*.c llvm/*/*.cpp targets/*/backend/*.c)))
+$(HELPERS)/clbake-lower: $(call objects,$(LOWER_SOURCES)) $(HELPER_OBJECTS) $(RUNTIME)
+	$(link) -no-pie -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++
 
 # The libraries of builtins. They are optimised with each program that uses them.
 BUILTIN_FLAGS := -x cl -cl-no-stdinc -O2 -Xclang -disable-llvm-passes -Wall -Werror -c -emit-llvm
@@ -86,5 +95,8 @@ $(HELPERS)/clbake-resident.so: $(addprefix build-tools/support/,preload/main.c r
 	$(CC) $(TOOL_FLAGS) $(filter-out -fsanitize=% -fno-sanitize%,$(CFLAGS)) -fPIC -fvisibility=hidden -shared $(filter %.c,$^) -ldl -o $@
 
 HELPER_FILES := $(addprefix $(HELPERS)/,clbake-resident.so clbake-describe clbake-lower nvidia.bc libdevice_math.bc libclc_math.bc spir.bc)
+
+# A target's own rules, which may add to LLVM_COMPONENTS and HELPER_FILES.
+include $(wildcard build-tools/targets/*/*.mk)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

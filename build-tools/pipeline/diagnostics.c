@@ -4,27 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-place place_of(const cJSON *object)
+static bool record(diagnostics *all, diagnostic entry)
 {
-    return (place){json_text(object, "file"), (unsigned)json_number(object, "line"),
-                   (unsigned)json_number(object, "column")};
-}
-
-static cJSON *record(diagnostics *all, const char *severity, place where, const char *message)
-{
-    if (!strings_add_once(&all->seen,
-                          format("%s:%u:%u:%s:%s", where.file, where.line, where.column, severity, message)))
-        return NULL;
-    if (!all->list)
-        all->list = cJSON_CreateArray();
-    cJSON *entry = json_append(all->list);
-    json_set_text(entry, "severity", severity);
-    json_set_text(entry, "file", where.file);
-    json_set_number(entry, "line", where.line);
-    json_set_number(entry, "column", where.column);
-    json_set_text(entry, "message", message);
-    all->failed |= same(severity, "error");
-    return entry;
+    place where = entry.where;
+    if (!strings_add_once(
+            &all->seen, format("%s:%u:%u:%s:%s", where.file, where.line, where.column, entry.severity, entry.message)))
+        return false;
+    PUSH(&all->list, entry);
+    all->failed |= same(entry.severity, "error");
+    return true;
 }
 
 static void quote_source(buffer *text, place where)
@@ -61,43 +49,36 @@ static void print_one(buffer *text, const char *severity, place where, const cha
 
 bool diagnose(diagnostics *all, const char *severity, place where, const char *message)
 {
-    if (!record(all, severity, where, message))
+    if (!record(all, (diagnostic){severity, where, .message = message}))
         return false;
     print_one(&all->text, severity, where, message);
     return true;
 }
 
-bool diagnose_from_clang(diagnostics *all, const cJSON *list, const char *log, bool harmless)
+bool diagnose_from_clang(diagnostics *all, diagnostic_list list, const char *log, bool harmless)
 {
     buffer news = {0};
     bool repeats = false;
-    const cJSON *item;
-    cJSON_ArrayForEach (item, list) {
-        const char *severity = harmless ? "warning" : json_text(item, "severity");
-        cJSON *entry = record(all, severity, place_of(item), json_text(item, "message"));
-        repeats |= !entry;
-        if (entry) {
-            cJSON_AddItemToObject(entry, "notes", cJSON_Duplicate(json_get(item, "notes"), true));
-            print_one(&news, severity, place_of(item), json_text(item, "message"));
-        }
+    FOR_EACH (item, list) {
+        diagnostic entry = *item;
+        entry.severity = harmless ? "warning" : entry.severity;
+        if (record(all, entry))
+            print_one(&news, entry.severity, entry.where, entry.message);
+        else
+            repeats = true;
     }
     if (news.size)
         buffer_print(&all->text, "%s", repeats || harmless || !*log ? news.data : log);
     return news.size > 0;
 }
 
-void diagnostics_print(const diagnostics *all, size_t count, bool json)
+void diagnostics_append(diagnostics *all, const diagnostics *more)
 {
-    cJSON *report = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(report, "diagnostics"), *entry;
-    bool failed = false;
-    for (const diagnostics *each = all; each < all + count; each++) {
-        failed |= each->failed;
-        cJSON_ArrayForEach (entry, each->list)
-            cJSON_AddItemToArray(list, cJSON_Duplicate(entry, true));
-        if (!json)
-            fputs(buffer_text(each->text), stderr);
+    FOR_EACH (entry, more->list) {
+        diagnostic copy = {0};
+        message_decode(diagnostic_fields, &copy, message_encode(diagnostic_fields, entry));
+        PUSH(&all->list, copy);
     }
-    cJSON_AddBoolToObject(report, "ok", !failed);
-    if (json)
-        json_report(report);
+    buffer_add(&all->text, more->text.data, more->text.size);
+    all->failed |= more->failed;
 }

@@ -1,6 +1,6 @@
 // In Shift-JIS, GBK and Big5, a character's second byte can be 0x5C, the backslash. At the end of a // comment, a
 // compiler takes it for a line continuation and silently drops the next line.
-#include "pipeline/request.h"
+#include "pipeline/program.h"
 
 #include "support/files.h"
 

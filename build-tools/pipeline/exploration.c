@@ -1,7 +1,9 @@
 #include "pipeline/exploration.h"
 
+#include "pipeline/front_end.h"
+#include "pipeline/lowering.h"
 #include "support/jobs.h"
-#include "support/process.h"
+#include "support/progress.h"
 
 #include <string.h>
 
@@ -13,98 +15,121 @@ typedef struct usage {
     size_t remaining;
 } usage;
 
-static usage usage_of(const unit *subject)
+static usage usage_of(const compilation *subject)
 {
     usage found = {.by_all = ALL_FEATURES};
-    const cJSON *kernels = json_get(subject->report, "kernels"), *kernel;
-    cJSON_ArrayForEach (kernel, kernels)
-        if (!json_get(kernel, "omitted")) {
-            found.by_any |= (feature_set)json_number(kernel, "uses");
-            found.by_all &= (feature_set)json_number(kernel, "uses");
+    FOR_EACH (kernel, subject->analysis.kernels)
+        if (!is_omitted(kernel)) {
+            found.by_any |= kernel->uses;
+            found.by_all &= kernel->uses;
             found.remaining++;
         }
     return found;
 }
 
-static unit *first_unit(const setting *shared)
+device_class first_class(const exploration *search)
 {
-    unit *root = allocate(sizeof *root);
-    *root = (unit){.setting = shared, .version = shared->family->versions[0]};
-    const clb_profile *device = shared->device;
+    const clb_profile *device = search->device;
     if (!device)
-        return root;
-    root->version = device->opencl_version;
+        return (device_class){.version = search->family->versions[0]};
+    device_class own = {.version = device->opencl_version};
     for (feature f = 0; f < FEATURE_COUNT; f++)
         if (!clb_profile_has(device, feature_table[f].macros[0]))
-            root->off |= ONLY(f);
-    root->off &= ~(shared->required | shared->family->always | shared->family->unadvertised);
+            own.off |= ONLY(f);
+    own.off &= ~(search->request->required | search->family->always | search->family->unadvertised);
     // The conformance suite's file may not list an OpenCL 3.0 device's language features.
     if (device->opencl_version >= 300 && !*device->platform_name && !clb_profile_has(device, "__opencl_c_int64")) {
-        root->unadvertised = root->off & OPENCL_2_FEATURES;
-        root->off &= ~root->unadvertised;
+        own.unadvertised = own.off & OPENCL_2_FEATURES;
+        own.off &= ~own.unadvertised;
     }
-    return root;
+    return own;
 }
 
-// The neighbours of a unit's version among those that the language standard allows; 0 at either end.
-static void neighbouring_versions(const unit *subject, unsigned *higher, unsigned *lower)
+// The neighbours of a compilation's version among those that the language standard allows; 0 at either end.
+static void neighbouring_versions(const compilation *subject, unsigned *higher, unsigned *lower)
 {
     *higher = *lower = 0;
-    for (const unsigned *version = subject->setting->family->versions; *version; version++)
-        if (*version > subject->version)
+    for (const unsigned *version = subject->exploration->family->versions; *version; version++)
+        if (*version > subject->devices.version)
             *higher = *version;
-        else if (*version < subject->version && !*lower && *version >= options_standard(subject->setting->options))
+        else if (*version < subject->devices.version && !*lower && *version >= options_standard(options_of(subject)))
             *lower = *version;
 }
 
-static void set_condition(unit *subject)
+static void set_condition(compilation *subject)
 {
-    const setting *shared = subject->setting;
-    feature_set given = shared->family->always | shared->family->unadvertised | subject->unadvertised;
-    subject->when.has = (subject->tested | usage_of(subject).by_any) & ~unit_lacks(subject) & ~given;
-    if (shared->device)
+    const exploration *search = subject->exploration;
+    feature_set given = search->family->always | search->family->unadvertised | subject->devices.unadvertised;
+    subject->when.has = (subject->tested | usage_of(subject).by_any) & ~features_lacked(subject) & ~given;
+    if (search->device)
         return;
-    subject->when.lacks = subject->off;
+    subject->when.lacks = subject->devices.off;
     unsigned lower = 0;
     if (subject->tests_version)
         neighbouring_versions(subject, &subject->when.below, &lower);
-    subject->when.from = lower ? subject->version : 0;
+    subject->when.from = lower ? subject->devices.version : 0;
 }
 
-static void add_unit(exploration *search, feature_set off, unsigned version)
+static void add_class(exploration *search, device_class devices)
 {
     FOR_EACH (known, search->all)
-        if ((*known)->off == off && (*known)->version == version)
+        if ((*known)->devices.off == devices.off && (*known)->devices.version == devices.version)
             return;
-    unit *fresh = allocate(sizeof *fresh);
-    *fresh = (unit){.setting = &search->setting, .off = off, .version = version};
+    compilation *fresh = allocate(sizeof *fresh);
+    *fresh = (compilation){.exploration = search, .devices = devices};
     PUSH(&search->all, fresh);
+    progress_expect(1);
 }
 
-static void add_children(exploration *search, const unit *parent)
+static void add_children(exploration *search, const compilation *parent)
 {
-    usage used = usage_of(parent);
-    feature_set pointless = used.by_all & ~parent->tested & ~AVOIDABLE; // no kernel would be left
+    feature_set pointless = usage_of(parent).by_all & ~parent->tested & ~AVOIDABLE; // no kernel would be left
     feature_set axes = parent->when.has & ~pointless;
     for (feature f = 0; f < FEATURE_COUNT; f++)
-        if ((axes & ONLY(f)) && !(with_dependents(ONLY(f)) & search->setting.required))
-            add_unit(search, parent->off | ONLY(f), parent->version);
+        if ((axes & ONLY(f)) && !(with_dependents(ONLY(f)) & search->request->required))
+            add_class(search, (device_class){.off = parent->devices.off | ONLY(f), .version = parent->devices.version});
     unsigned higher, lower;
     neighbouring_versions(parent, &higher, &lower);
     if (parent->tests_version && lower)
-        add_unit(search, parent->off, lower);
+        add_class(search, (device_class){.off = parent->devices.off, .version = lower});
 }
 
 static void check_limit(const exploration *search)
 {
-    if (search->all.count <= MOST_UNITS)
+    if (search->all.count <= MOST_CLASSES)
         return;
     feature_set varied = 0;
     FOR_EACH (each, search->all)
-        varied |= (*each)->off;
+        varied |= (*each)->devices.off;
     fatal("%s tells more than %d classes of devices apart, which is the limit. It depends on %s. Take some for granted "
           "with --require FEATURE, or build for one device with --device or --profile",
-          search->setting.sources.items[0], MOST_UNITS, strings_join(feature_names(varied), ", "));
+          search->request->sources.items[0], MOST_CLASSES, strings_join(feature_names(varied), ", "));
+}
+
+static void compile_one(void *item)
+{
+    compilation *subject = *(compilation **)item;
+    run_front_end(subject);
+    if (subject->state == BUILT)
+        subject->analysis = run_analysis(subject, false);
+    if (subject->analysis.errors.count)
+        subject->state = FAILED;
+    progress_advance();
+}
+
+void explore(exploration *search)
+{
+    add_class(search, first_class(search));
+    for (size_t done = 0, end; done < (end = search->all.count); done = end) {
+        side_by_side(compile_one, (void *)(search->all.items + done), end - done, sizeof(compilation *));
+        for (size_t i = done; i < end; i++) {
+            compilation *each = search->all.items[i];
+            set_condition(each);
+            if (!search->device && each->state != FAILED)
+                add_children(search, each);
+        }
+        check_limit(search);
+    }
 }
 
 static bool covers(condition wide, condition narrow)
@@ -113,73 +138,73 @@ static bool covers(condition wide, condition narrow)
            (!wide.below || (narrow.below && narrow.below <= wide.below));
 }
 
-// Widens `a` to take in `b`, if one condition can say exactly that.
-static bool join(condition *a, condition b)
+// The one feature that `with` needs and `without` forbids, if they agree in all else; otherwise none.
+static feature_set only_difference(condition with, condition without)
 {
-    feature_set split = a->has & b.lacks;
-    bool same_versions = a->from == b.from && a->below == b.below;
-    if (same_versions && split && !(split & (split - 1)) && (a->has & ~split) == b.has &&
-        a->lacks == (b.lacks & ~split))
-        a->has &= ~split;
-    else if (a->has == b.has && a->lacks == b.lacks && a->from && a->from == b.below)
-        a->from = b.from;
+    feature_set disputed = with.has & without.lacks;
+    bool agree = with.from == without.from && with.below == without.below && (with.has & ~disputed) == without.has &&
+                 with.lacks == (without.lacks & ~disputed);
+    return agree && __builtin_popcountll(disputed) == 1 ? disputed : 0;
+}
+
+static bool is_next_newer(condition newer, condition older)
+{
+    return newer.has == older.has && newer.lacks == older.lacks && newer.from && newer.from == older.below;
+}
+
+// Widens `kept` to take in `other`, if one condition can say exactly that.
+static bool absorb(condition *kept, condition other)
+{
+    if (only_difference(*kept, other))
+        kept->has &= ~only_difference(*kept, other);
+    else if (is_next_newer(*kept, other))
+        kept->from = other.from;
     else
-        return covers(*a, b);
+        return covers(*kept, other);
     return true;
 }
 
-static bool merge_one_pair(units *list)
+static bool merge_one_pair(compilations *list)
 {
     FOR_EACH (a, *list)
         FOR_EACH (b, *list)
-            if (a != b && (*a)->hash == (*b)->hash && join(&(*a)->when, (*b)->when)) {
-                memmove((void *)b, (void *)(b + 1), (size_t)(list->items + --list->count - b) * sizeof(unit *));
+            if (a != b && (*a)->code_hash == (*b)->code_hash && absorb(&(*a)->when, (*b)->when)) {
+                memmove((void *)b, (void *)(b + 1), (size_t)(list->items + --list->count - b) * sizeof(compilation *));
                 return true;
             }
     return false;
 }
 
-static void compile_one(void *item)
+bool has_kernels(const exploration *search)
 {
-    unit_compile(*(unit **)item);
+    FOR_EACH (each, search->all)
+        if ((*each)->analysis.kernels.count)
+            return true;
+    return false;
 }
 
-void explore(exploration *search)
+void merge_equal_compilations(exploration *search)
 {
-    PUSH(&search->all, first_unit(&search->setting));
-    for (size_t done = 0, end; done < (end = search->all.count); done = end) {
-        side_by_side(compile_one, (void *)(search->all.items + done), end - done, sizeof(unit *));
-        for (size_t i = done; i < end; i++) {
-            unit *each = search->all.items[i];
-            set_condition(each);
-            if (!search->setting.device && each->state != FAILED)
-                add_children(search, each);
-        }
-        check_limit(search);
-    }
-    bool any_kernel = false;
-    FOR_EACH (each, search->all) {
-        any_kernel |= cJSON_GetArraySize(json_get((*each)->report, "kernels")) > 0;
-        if ((*each)->state == BUILT && usage_of(*each).remaining)
+    FOR_EACH (each, search->all)
+        if ((*each)->state == BUILT &&
+            (usage_of(*each).remaining || (each == search->all.items && !has_kernels(search))))
             PUSH(&search->distinct, *each);
-    }
-    if (!any_kernel && search->all.items[0]->state == BUILT)
-        PUSH(&search->distinct, search->all.items[0]);
-    while (!search->setting.check_only && merge_one_pair(&search->distinct))
+    while (merge_one_pair(&search->distinct))
         continue;
 }
 
-const char *unit_audience(const unit *subject)
+const char *audience_of(const compilation *subject)
 {
-    const setting *shared = subject->setting;
-    if (shared->device)
-        return shared->device->name;
-    const char *devices = shared->family->never ? format("the %s target", shared->family->backend) : "devices";
-    if (subject->version != shared->family->versions[0])
-        devices = format("%s of OpenCL %u.%u", devices, subject->version / 100, subject->version / 10 % 10);
-    if (subject->off)
-        return format("%s without %s", devices, strings_join(feature_names(subject->off), " and "));
-    return shared->family->never || !subject->tested
+    const exploration *search = subject->exploration;
+    if (search->device)
+        return search->device->name;
+    unsigned version = subject->devices.version;
+    const char *devices = search->family->never ? format("the %s target", search->family->backend) : "devices";
+    if (version != search->family->versions[0])
+        devices = format("%s of OpenCL %u.%u", devices, version / 100, version / 10 % 10);
+    if (subject->devices.off)
+        return format("%s without %s", devices, strings_join(feature_names(subject->devices.off), " and "));
+    return search->family->never || !subject->tested
                ? devices
                : format("%s with %s", devices, strings_join(feature_names(subject->tested), " and "));
 }

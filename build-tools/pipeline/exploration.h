@@ -2,23 +2,21 @@
 #ifndef PIPELINE_EXPLORATION_H
 #define PIPELINE_EXPLORATION_H
 
-#include "pipeline/unit.h"
+#include "pipeline/compilation.h"
 
-enum { MOST_UNITS = 128 };
+enum { MOST_CLASSES = 128 };
 
-typedef ARRAY(unit *) units;
-
-typedef struct exploration {
-    setting setting;
-    units all;      // the first has every feature
-    units distinct; // those that become images, with their conditions merged
-} exploration;
-
-// Starts with every feature, and takes away in turn each one that a compilation tested or used.
+// The class with every feature, or that of the exploration's device.
+device_class first_class(const exploration *search);
+// Runs the front end and the analysis. It starts with every feature, and takes away in turn each one that a
+// compilation tested or used.
 void explore(exploration *search);
+// Once there is code, fills in `distinct`.
+void merge_equal_compilations(exploration *search);
 
+bool has_kernels(const exploration *search);
 // Like "devices without cl_khr_fp16".
-const char *unit_audience(const unit *subject);
+const char *audience_of(const compilation *subject);
 // The condition in the bundle's notation.
 const char *condition_text(condition when);
 

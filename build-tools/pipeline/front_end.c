@@ -1,220 +1,145 @@
-// Running clang so that the source sees the macros of a class of devices.
+#include "pipeline/front_end.h"
+
+#include "pipeline/clang_arguments.h"
 #include "pipeline/toolchain.h"
-#include "pipeline/unit.h"
 #include "support/files.h"
 #include "support/jobs.h"
-#include "support/process.h"
 
-#include <stdlib.h>
-#include <string.h>
+// One tool's reading of one source file.
+typedef struct reading {
+    void (*read)(const struct reading *self);
+    const compilation *subject;
+    strings arguments; // they end with the file
+    source_result *result;
+} reading;
 
-static void add_language(strings *arguments, const unit *subject, feature_set usable)
+static void ask_libclang(const reading *job, const char *report_name, const clb_field *fields, void *report)
 {
-    // OpenCL C 2.0 cannot be without generic pointers, but 3.0 can, and is otherwise the same language.
-    unsigned standard = options_standard(subject->setting->options);
-    if (standard == 200 && !(usable & ONLY(GENERIC_POINTERS)))
-        standard = 300;
-    buffer extensions = {0};
-    buffer_print(&extensions, "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
-                              "+cl_khr_global_int32_extended_atomics,+cl_khr_local_int32_base_atomics,"
-                              "+cl_khr_local_int32_extended_atomics");
-    for (feature f = 0; f < FEATURE_COUNT; f++)
-        for (const char *const *macro = feature_table[f].macros; (usable & ONLY(f)) && *macro; macro++) {
-            buffer_print(&extensions, ",+%s", *macro);
-            // Some are only macros, which clang's header defines for SPIR alone.
-            if (standard >= 200 || same(*macro, "__IMAGE_SUPPORT__"))
-                PUSH(arguments, format("-D%s=1", *macro));
-        }
-    const clb_profile *device = subject->setting->device;
-    strings of_device = split(device ? device->features : "", " ");
-    FOR_EACH (name, of_device)
-        if (after(*name, "cl_") && !feature_of_macro(*name) &&
-            !(*name)[strspn(*name, "abcdefghijklmnopqrstuvwxyz0123456789_")]) {
-            buffer_print(&extensions, ",+%s", *name);
-            PUSH(arguments, format("-D%s=1", *name));
-        }
-    ADD(arguments, format("-cl-std=CL%u.%u", standard / 100, standard / 10 % 10), "-Xclang", extensions.data);
+    command describe = resident_command(&describe_tool);
+    PUSH(&describe.argv, report_name);
+    strings_extend(&describe.argv, job->arguments);
+    outcome result = run(describe);
+    if (result.ok && !message_decode(fields, report, result.output))
+        die_of_tool(describe, "gave no report", result.errors.data);
+    // If clang refused the file too, its message is the better one.
+    if (!result.ok)
+        job->result->describer_log = result.errors.data;
 }
 
-// Read after clang's own header, which defines macros whatever the device.
-static const char *write_prelude(const unit *subject, feature_set hidden)
+static void describe_source(const reading *job)
 {
-    buffer text = {0};
-    buffer_print(&text, "#pragma clang system_header\n#define __OPENCL_VERSION__ %u\n", subject->version);
-    buffer_print(&text, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n",
-                 options_standard(subject->setting->options));
-    for (feature f = 0; f < FEATURE_COUNT; f++)
-        for (const char *const *macro = feature_table[f].macros; (hidden & ONLY(f)) && *macro; macro++)
-            buffer_print(&text, "#undef %s\n", *macro);
-    static const char *const operations[] = {"add", "min_max", "load_store"};
-    for (int bits = 16; (hidden & ONLY(FLOAT_ATOMICS)) && bits <= 64; bits *= 2)
-        for (size_t i = 0; i < 2 * COUNT(operations); i++)
-            buffer_print(&text, "#undef __opencl_c_ext_fp%d_%s_atomic_%s\n", bits, i % 2 ? "local" : "global",
-                         operations[i / 2]);
-    const char *path = scratch_path("device.h");
-    write_file(path, text.data, text.size);
-    return path;
+    ask_libclang(job, "description", description_fields, &job->result->description);
 }
 
-static int shortest_first(const void *left, const void *right)
+static void compile_source(const reading *job)
 {
-    return (int)strlen(*(const char *const *)left) - (int)strlen(*(const char *const *)right);
+    command clang = resident_command(&clang_tool);
+    strings_extend(&clang.argv, job->arguments);
+    // Line tables let clbake-lower point at the source. It does the optimising too.
+    ADD(&clang.argv, "-Xclang",
+        options_of(job->subject)->debug ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only",
+        "-fdebug-compilation-dir=.", "-fno-crash-diagnostics", "-Xclang", "-disable-llvm-passes", "-Xclang",
+        "-no-emit-llvm-uselists", "-c", "-emit-llvm", "-o", "-");
+    outcome result = run(clang);
+    job->result->compiled = result.ok;
+    job->result->bitcode = result.output;
+    job->result->log = result.errors.data;
+    if (*job->result->log)
+        ask_libclang(job, "complaints", complaints_fields, &job->result->complaints);
 }
 
-// __FILE__ and debug information name each file from its own folder, so output does not depend on where it is built.
-static void hide_folders(strings *arguments, const setting *shared)
+static void do_reading(void *item)
 {
-    strings folders = {0};
-    ADD(&folders, "/", "./");
-    FOR_EACH (source, shared->sources)
-        if (base_name(*source) != *source)
-            strings_add_once(&folders, format("%.*s", (int)(base_name(*source) - *source), *source));
-    FOR_EACH (folder, shared->options->include_folders)
-        strings_add_once(&folders, *base_name(*folder) ? format("%s/", *folder) : *folder);
-    qsort(folders.items, folders.count, sizeof *folders.items, shortest_first);
-    FOR_EACH (folder, folders)
-        if (!strchr(*folder, '='))
-            PUSH(arguments, format("-f%s-prefix-map=%s=", shared->options->debug ? "file" : "macro", *folder));
+    const reading *job = item;
+    job->read(job);
 }
 
-static strings target_arguments(const unit *subject, feature_set usable)
+static strings followed_by(strings arguments, const char *file)
 {
-    const setting *shared = subject->setting;
-    bool narrow = shared->device && shared->device->address_bits == 32;
-    strings arguments = {0};
-    ADD(&arguments, "-x", "cl", "-target", narrow ? shared->family->triple_32 : shared->family->triple_64,
-        "-nostdlibinc", "-O2", "-fgnu89-inline", "-ferror-limit=200");
-    strings_add(&arguments, shared->family->clang_arguments);
-    add_language(&arguments, subject, usable);
-    strings_extend(&arguments, shared->options->front_end);
-    hide_folders(&arguments, shared);
-    feature_set lacks = unit_lacks(subject);
-    if (lacks & ONLY(FP64))
-        PUSH(&arguments, "-cl-single-precision-constant"); // as such a device's compiler does
-    // What is worth a warning shows where the common features are there; enabling an absent one is no fault.
-    if ((subject->off & COMMON_FEATURES) && !shared->device)
-        PUSH(&arguments, "-w");
-    else if (shared->device ? shared->family->never : lacks)
-        PUSH(&arguments, "-Wno-ignored-pragmas");
-    return arguments;
+    strings longer = {0};
+    strings_extend(&longer, arguments);
+    PUSH(&longer, file);
+    return longer;
 }
 
-static strings source_arguments(const unit *subject, feature_set usable, const char *prelude)
+// `inputs` stand for the request's sources.
+static source_result *read_sources(const compilation *subject, strings arguments, strings inputs, bool *all_compiled)
 {
-    strings arguments = target_arguments(subject, usable);
-    ADD(&arguments, "-include", prelude);
-    FOR_EACH (folder, subject->setting->options->include_folders)
-        PUSH(&arguments, format("-I%s", same(*folder, "-") ? "./-" : *folder));
-    PUSH(&arguments, "-I."); // drivers search the working folder
-    return arguments;
-}
-
-typedef struct step {
-    command command;
-    outcome outcome;
-} step;
-
-static void run_step(void *item)
-{
-    step *each = item;
-    each->outcome = run(each->command);
-}
-
-static step make_step(const tool *program, strings arguments, const char *source)
-{
-    step made = {0};
-    PUSH(&made.command.argv, tool_path(program));
-    strings_extend(&made.command.argv, arguments);
-    PUSH(&made.command.argv, source);
-    return made;
-}
-
-static bool compile_all(source_result *results, const setting *shared, strings arguments, strings inputs)
-{
-    step *steps = allocate(2 * inputs.count * sizeof *steps);
+    source_result *results = allocate(inputs.count * sizeof *results);
+    ARRAY(reading) jobs = {0};
     for (size_t i = 0; i < inputs.count; i++) {
-        results[i] = (source_result){.path = shared->sources.items[i], .module = scratch_path("source.bc")};
-        steps[2 * i] = make_step(&describe_tool, arguments, inputs.items[i]);
-        steps[2 * i + 1] = make_step(&clang_tool, arguments, inputs.items[i]);
-        // Line tables let clbake-lower point at the source. It does the optimising too.
-        ADD(&steps[2 * i + 1].command.argv, "-Xclang",
-            shared->options->debug ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only",
-            "-fdebug-compilation-dir=.", "-fno-crash-diagnostics", "-fno-temp-file", "-Xclang", "-disable-llvm-passes",
-            "-Xclang", "-no-emit-llvm-uselists", "-c", "-emit-llvm", "-o", results[i].module);
+        results[i].path = subject->exploration->request->sources.items[i];
+        PUSH(&jobs, (reading){compile_source, subject, followed_by(arguments, inputs.items[i]), &results[i]});
+        PUSH(&jobs, (reading){describe_source, subject, followed_by(arguments, inputs.items[i]), &results[i]});
     }
-    side_by_side(run_step, steps, 2 * inputs.count, sizeof *steps);
-    bool all = true;
-    for (size_t i = 0; i < inputs.count; i++) {
-        const step *described = &steps[2 * i], *compiled = &steps[2 * i + 1];
-        results[i].description = cJSON_Parse(described->outcome.output.data);
-        results[i].kernels = json_get(results[i].description, "kernels");
-        results[i].log = compiled->outcome.errors.data;
-        results[i].compiled = compiled->outcome.ok;
-        if (results[i].compiled && !results[i].description)
-            die_of_tool(described->command, "failed", described->outcome.errors.data);
-        all = all && results[i].compiled;
+    side_by_side(do_reading, jobs.items, jobs.count, sizeof *jobs.items);
+    *all_compiled = true;
+    for (const source_result *each = results; each < results + inputs.count; each++) {
+        if (each->compiled && each->describer_log)
+            fatal("libclang cannot read %s, though clang can:\n%s", each->path, each->describer_log);
+        *all_compiled &= each->compiled;
     }
-    return all;
+    return results;
+}
+
+static outcome preprocess(const compilation *subject, feature_set usable, const char *prelude, const char *source)
+{
+    command clang = resident_command(&clang_tool);
+    strings_extend(&clang.argv, source_arguments(subject, usable, prelude));
+    ADD(&clang.argv, source, "-w", "-E", "-fno-crash-diagnostics");
+    return run(clang);
 }
 
 // A file may use a feature in one kernel without testing for it. To save the other kernels, it is preprocessed with
-// the device's macros and compiled with every feature; clbake-lower then leaves out the kernels that use one.
-static bool compile_leniently(unit *subject, feature_set hidden, const char *prelude)
+// the device's macros and compiled with every feature; the analysis then leaves out the kernels that use one.
+static bool compile_leniently(compilation *subject, const char *prelude)
 {
-    const setting *shared = subject->setting;
     // Generic pointers change code that does not ask for them, so they come back last.
-    feature_set attempts[] = {ALL_FEATURES & ~with_dependents(hidden & ONLY(GENERIC_POINTERS)), ALL_FEATURES};
+    feature_set attempts[] = {ALL_FEATURES & ~with_dependents(features_hidden(subject) & ONLY(GENERIC_POINTERS)),
+                              ALL_FEATURES};
     for (size_t a = attempts[0] == attempts[1]; a < COUNT(attempts); a++) {
         strings expanded = {0};
-        FOR_EACH (source, shared->sources) {
-            PUSH(&expanded, scratch_path("expanded.cl"));
-            step expansion = make_step(&clang_tool, source_arguments(subject, attempts[a], prelude), *source);
-            ADD(&expansion.command.argv, "-w", "-E", "-fno-crash-diagnostics", "-o",
-                expanded.items[expanded.count - 1]);
-            if (!run(expansion.command).ok)
+        FOR_EACH (source, subject->exploration->request->sources) {
+            outcome text = preprocess(subject, attempts[a], prelude, *source);
+            if (!text.ok)
                 return false;
+            PUSH(&expanded, scratch_file("expanded.cl", text.output));
         }
         // The text now holds clang's header, but the builtins are declared by its macros, which -E dropped.
         strings arguments = target_arguments(subject, attempts[a]);
         ADD(&arguments, "-w", "-cl-no-stdinc", "-Xclang", "-fdeclare-opencl-builtins", "-imacros", "opencl-c-base.h");
-        source_result *results = allocate(expanded.count * sizeof *results);
-        if (!compile_all(results, shared, arguments, expanded))
-            continue;
-        for (size_t i = 0; i < expanded.count; i++) {
-            cJSON_ReplaceItemInObject(subject->results[i].description, "diagnostics", cJSON_CreateArray());
-            results[i].description = subject->results[i].description;
-            subject->results[i] = results[i];
+        bool compiled = false;
+        source_result *results = read_sources(subject, arguments, expanded, &compiled);
+        for (size_t i = 0; compiled && i < expanded.count; i++) {
+            // The first reading knew the headers and the macros, and this one knows the declarations.
+            const description *first = &subject->sources[i].description;
+            results[i].description.inclusions = first->inclusions;
+            results[i].description.headers = first->headers;
+            results[i].description.tests_drivers_macro = first->tests_drivers_macro;
+            subject->sources[i] = results[i];
         }
-        return true;
+        if (compiled)
+            return true;
     }
     return false;
 }
 
-feature_set unit_lacks(const unit *subject)
+void run_front_end(compilation *subject)
 {
-    return with_dependents(subject->off | subject->setting->family->never);
-}
-
-void run_front_end(unit *subject)
-{
-    const setting *shared = subject->setting;
-    feature_set unadvertised = subject->unadvertised | shared->family->unadvertised;
-    feature_set hidden =
-        with_dependents(unit_lacks(subject) | (options_standard(shared->options) == 200 ? 0 : unadvertised));
-    const char *prelude = write_prelude(subject, hidden);
-    subject->results = allocate(shared->sources.count * sizeof *subject->results);
-    bool compiled = compile_all(subject->results, shared, source_arguments(subject, ALL_FEATURES & ~hidden, prelude),
-                                shared->sources);
-    bool refused = false, lenient = hidden != 0;
-    for (size_t i = 0; i < shared->sources.count; i++) {
-        const cJSON *description = subject->results[i].description;
-        subject->tested |= (feature_set)json_number(description, "tested");
-        subject->tests_version |= json_flag(description, "tests_version");
-        refused |= json_flag(description, "refuses");
-        lenient &= !(shared->options->warnings_are_errors && json_flag(description, "warned"));
+    strings sources = subject->exploration->request->sources;
+    feature_set hidden = features_hidden(subject);
+    const char *prelude = scratch_file("device.h", device_prelude(subject));
+    bool compiled = false, refused = false, lenient = hidden != 0;
+    subject->sources =
+        read_sources(subject, source_arguments(subject, ALL_FEATURES & ~hidden, prelude), sources, &compiled);
+    for (const source_result *each = subject->sources; each < subject->sources + sources.count; each++) {
+        subject->tested |= each->description.tested;
+        subject->tests_version |= each->description.tests_version;
+        refused |= each->complaints.refuses;
+        lenient &= !(options_of(subject)->warnings_are_errors && each->complaints.warned);
     }
-    subject->state = compiled                                                 ? BUILT
-                     : refused                                                ? REFUSED
-                     : lenient && compile_leniently(subject, hidden, prelude) ? BUILT
-                                                                              : FAILED;
+    subject->state = compiled                                         ? BUILT
+                     : refused                                        ? REFUSED
+                     : lenient && compile_leniently(subject, prelude) ? BUILT
+                                                                      : FAILED;
 }

@@ -1,5 +1,5 @@
 // Fingerprints of the source and the options, by which `clbake merge` tells that bundles belong together.
-#include "pipeline/request.h"
+#include "pipeline/program.h"
 
 #include "base/hash.h"
 #include "bundle/records.h"

@@ -27,7 +27,7 @@ static const struct flag {
     {"-Werror", .goes = TO_CLANG},
     {"-Wall", .goes = TO_CLANG},
     {"-Wextra", .goes = TO_CLANG},
-    {"-g", .goes = 0},
+    {"-g", 0, {"--debug"}},
 };
 
 static bool take_flag(build_options *options, const char *word)
@@ -39,6 +39,9 @@ static bool take_flag(build_options *options, const char *word)
         return false;
     if (flag->goes & TO_CLANG)
         PUSH(&options->front_end, word);
+    // Unlike plain `fast`, this obeys FP_CONTRACT OFF.
+    if (same(word, "-cl-mad-enable"))
+        ADD(&options->front_end, "-Xclang", "-ffp-contract=fast-honor-pragmas");
     if (flag->goes & TO_DRIVER)
         strings_add_once(&options->driver, word);
     if (flag->goes && after(word, "-cl-"))
@@ -48,6 +51,11 @@ static bool take_flag(build_options *options, const char *word)
     options->warnings_are_errors |= same(word, "-Werror");
     options->no_warnings |= same(word, "-w");
     return true;
+}
+
+const char *standard_option(unsigned standard)
+{
+    return format("-cl-std=CL%u.%u", standard / 100, standard / 10 % 10);
 }
 
 static const char *take_standard(build_options *options, const char *version)

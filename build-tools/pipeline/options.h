@@ -21,6 +21,9 @@ size_t options_take(build_options *options, const char *const *words, const char
 // is left open.
 bool options_split(strings *words, const char *text);
 
+// Like "-cl-std=CL1.2" for 120.
+const char *standard_option(unsigned standard);
+
 static inline unsigned options_standard(const build_options *options)
 {
     return options->standard ? options->standard : 120;

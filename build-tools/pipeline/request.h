@@ -1,12 +1,13 @@
-// What a compiling command is asked to do, and what comes of it.
+// What a compiling command is asked to do.
 #ifndef PIPELINE_REQUEST_H
 #define PIPELINE_REQUEST_H
 
-#include "format/bundle.h"
-#include "pipeline/diagnostics.h"
-#include "pipeline/exploration.h"
+#include "driver/discovery.h"
+#include "pipeline/options.h"
+#include "support/features.h"
 
-enum { LARGEST_SOURCE = 64 << 20, MOST_VARIANTS = 64 };
+#define DEFAULT_TARGETS "spirv,spir,ptx"
+enum { LARGEST_SOURCE = 64 << 20, MOST_VARIANTS = 1024 };
 
 typedef struct variant {
     const char *name; // empty without --variant
@@ -15,11 +16,11 @@ typedef struct variant {
 
 typedef struct target {
     const struct target_kind *kind;
-    const char *name; // as the user wrote it
-    unsigned sm;      // for a cubin
+    const char *architecture; // such as "sm_90"; empty where the kind has none
 } target;
 
 typedef struct request {
+    enum { MAKE_BUNDLE, MAKE_ONE_IMAGE, ONLY_CHECK } goal;
     strings sources;
     ARRAY(variant) variants;
     ARRAY(target) targets;
@@ -29,37 +30,16 @@ typedef struct request {
     const char *native_number;        // its "P:D"
     strings local_sizes;              // "X,Y,Z" for a native image to hold code for
     feature_set required;
-    bool check_only, verbose;
+    bool may_lack_kernels; // then that gets no warning
+    bool verbose;
 } request;
 
-// One variant, explored for one family or device.
-typedef struct branch {
-    const variant *variant;
-    exploration exploration;
-    bool strict;       // it feeds a named target
-    bool has_all;      // it feeds the source target, which lacks no kernel
-    const char *unfit; // why it was not explored
-} branch;
-
-typedef struct program {
-    const request *request;
-    ARRAY(branch) branches;
-    strings files; // the sources, then every header
-    diagnostics diagnostics;
-    clb_signatures signatures;
-    clb_bundle bundle;
-} program;
-
-// Compiles and checks. Unless that fails, or is all that was asked, it also fills in the bundle.
-void program_build(program *built);
-
-// The steps of program_build that stand in files of their own.
-void check_encodings(program *built);
-void report_findings(program *built);
-void collect_signatures(program *built);
-void identify_source(program *built);
-
-// A Make rule of `output` on the program's files.
-const char *depfile_text(const program *built, const char *output);
+// `list` is like --target's. An unknown name is wrong usage.
+void request_add_targets(request *asked, const char *list);
+bool request_has_target(const request *asked, const struct target_kind *kind);
+// Sets the device for a native target, which on NVIDIA is a cubin.
+void request_use_native_device(request *asked, const clb_found_device *device);
+// Makes it a request for one plain image: for the portable profile, unless it has a device.
+void request_one_image(request *asked);
 
 #endif

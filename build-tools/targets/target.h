@@ -1,38 +1,50 @@
-// The kinds of image that the tool makes. Each is one file, and one row of the table in target.c.
+// What a target provides. Each has a folder here, and a row in table.h.
 #ifndef TARGETS_TARGET_H
 #define TARGETS_TARGET_H
 
-#include "pipeline/request.h"
+#include "model/lowered.h"
+#include "pipeline/compilation.h"
+#include "targets/table.h"
 
 // One image in the making.
-typedef struct making {
-    const request *request;
-    const branch *branch;
+typedef struct image_job {
+    const compilation *compilation;
     const target *target;
-    const unit *unit;
-    clb_image image; // its requirements and kernels are filled in beforehand
-    buffer notes;    // for -v
-} making;
+    clb_image image;
+    buffer notes; // for -v
+} image_job;
 
 typedef struct target_kind {
     const char *name; // of the runtime's kind
     const family *family;
-    // Sets the image's bytes, format version and producer.
-    void (*make)(making *job);
-    bool from_all_units;   // one image serves every class of devices
-    void (*prepare)(void); // called before any compiling; may be NULL
+
+    // These two are for a kind that --target spells otherwise than by its name. `parse` lists the architectures that a
+    // word stands for, and none if the word is not this kind's.
+    const char *spelling;
+    strings (*parse)(const char *word);
+    // Before any compiling, to start tools or to refuse the target. May be NULL.
+    void (*prepare)(const target *wanted);
+
+    // The back end's output that the modules are made from. NULL if the image comes from the source, for all classes.
+    const char *output;
+    // Makes one such output of several, for the whole program. Without this, all kernels are lowered together.
+    buffer (*join)(const compilation *from, parts outputs);
+    // Makes a module's code, through the stage cache. NULL if the output is the code. `check` runs this too.
+    buffer (*finish)(const compilation *from, const target *wanted, const lowered_module *module);
+
+    // Sets what only the kind knows of the image, such as its producer. The rest is there, code included.
+    void (*complete)(image_job *job);
+    // For a kind that is made from a complete image of another: which that is. Then `output` to `finish` are not used.
+    const struct target_kind *(*basis)(const request *asked);
 } target_kind;
 
+#define DECLARE_TARGET(name) extern const target_kind name##_target;
+TARGET_TABLE(DECLARE_TARGET, DECLARE_TARGET)
 extern const family spir_family, ptx_family;
-extern const target_kind spirv_target, spir_target, ptx_target, cubin_target, native_target, source_target;
 
-// False if the name is no target's.
-bool target_parse(target *parsed, const char *name);
-
-making start_making(const request *asked, const branch *feeder, const target *wanted, const unit *compiled);
-void set_image_bytes(clb_image *image, buffer bytes);
-
-// Assembles the unit's PTX; with -v, notes each kernel's registers, spills and memory.
-buffer assemble_ptx(making *job, unsigned sm);
+// Adds each target that the word stands for, unless the request has it. False if the word is no target's.
+bool add_targets_named(request *asked, const char *word);
+// Like "spirv, spir and source".
+const char *target_spellings(void);
 
 #endif

@@ -96,13 +96,13 @@ load helpers
     mv k.clb moved.clb
     [ "$(on intel clbake load --json moved.clb | jq .cached)" = true ]
     [ "$(clbake cache --json | jq .entries)" = 1 ]
-    truncate -s -100 "$CLBAKE_CACHE"/*
+    truncate -s -100 "$CLBAKE_CACHE"/*.clbake
     [ "$(on intel run-kernel moved.clb k 1)" = 1 ]
     echo '#define N 2' >n.h
     clbake build k.cl --target spirv -o moved.clb
     [ "$(on intel run-kernel moved.clb k 1)" = 2 ]
     clbake cache clear
-    [ -z "$(ls "$CLBAKE_CACHE")" ]
+    [ -z "$(find "$CLBAKE_CACHE" -type f)" ]
 }
 
 @test "a moved executable finds its cache entry" {

@@ -111,7 +111,7 @@ load helpers
     CLBAKE_LLVM_SPIRV=$PWD/crashing run -1 clbake compile k.cl -o k.spv
     says "crashing crashed (Segmentation fault)" "$PWD/crashing --spirv-max-version" "CLBAKE_KEEP=clbake-files clbake compile k.cl -o k.spv"
     CLBAKE_KEEP=kept clbake compile k.cl -o k.spv
-    ls kept/*lowered*
+    ls kept/*input
 }
 
 @test "a missing tool's error names its package" {

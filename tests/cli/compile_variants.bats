@@ -69,11 +69,11 @@ load helpers
     clbake build k.cl --require cl_khr_fp64 -o k.clb
 }
 
-@test "the number of variants is capped" {
+@test "the number of classes is capped" {
     kernel_of 1
-    printf '#ifdef cl_khr_subgroup_%s\n#endif\n' ballot shuffle shuffle_relative rotate clustered_reduce extended_types \
+    printf '#ifdef cl_khr_subgroup_%s\n;\n#endif\n' ballot shuffle shuffle_relative rotate clustered_reduce extended_types \
         non_uniform_vote non_uniform_arithmetic >>k.cl
-    printf '#ifdef cl_khr_%s\n#endif\n' fp16 fp64 depth_images int64_base_atomics mipmap_image gl_msaa_sharing \
+    printf '#ifdef cl_khr_%s\n;\n#endif\n' fp16 fp64 depth_images int64_base_atomics mipmap_image gl_msaa_sharing \
         extended_bit_ops integer_dot_product >>k.cl
     run -1 clbake check k.cl -cl-std=CL3.0 --target spirv
     says "more than 128 classes of devices"

@@ -1,4 +1,4 @@
-// clbake-describe: what libclang can tell about one source file, as JSON on standard output.
+// clbake-describe: what libclang can tell about one source file (model/description.h).
 // It is a program of its own because a process that has loaded LLVM cannot load some OpenCL drivers.
 #ifndef DESCRIBE_H
 #define DESCRIBE_H
@@ -8,11 +8,15 @@
 #include <clang-c/Index.h>
 
 // Copies the string and disposes of it.
-const char *take(CXString text);
-// Adds "file", "line" and "column".
-void add_location(cJSON *object, CXSourceLocation location);
+static inline const char *take(CXString text)
+{
+    const char *characters = clang_getCString(text);
+    const char *copy = format("%s", characters ? characters : "");
+    clang_disposeString(text);
+    return copy;
+}
 
-// NULL if the function cannot be a kernel.
+// In the shape that signature_decode reads. NULL if the function cannot be a kernel.
 cJSON *describe_kernel(CXCursor function);
 
 #endif

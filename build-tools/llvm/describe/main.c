@@ -1,167 +1,139 @@
-// Usage: clbake-describe CLANG-ARGUMENTS...
+// Usage: clbake-describe description|complaints CLANG-ARGUMENTS...
 #include "llvm/describe/describe.h"
 
-#include "support/features.h"
+#include "bundle/signature.h"
+#include "support/resident.h"
+#include "llvm/describe/macros.h"
 
-#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-typedef struct description {
-    CXTranslationUnit unit;
-    cJSON *kernels, *includes;
-    strings files, defined, declared, inlined;
-    feature_set tested;
-    bool tests_version;
-} description;
-
-const char *take(CXString text)
-{
-    const char *characters = clang_getCString(text);
-    const char *copy = format("%s", characters ? characters : "");
-    clang_disposeString(text);
-    return copy;
-}
-
-void add_location(cJSON *object, CXSourceLocation location)
+static place place_at(CXSourceLocation location)
 {
     CXString file;
-    unsigned line = 0, column = 0;
-    clang_getPresumedLocation(location, &file, &line, &column);
-    json_set_text(object, "file", take(file));
-    json_set_number(object, "line", line);
-    json_set_number(object, "column", column);
+    place found = {0};
+    clang_getPresumedLocation(location, &file, &found.line, &found.column);
+    found.file = take(file);
+    return found;
 }
 
-static void note_macro_use(description *found, const char *name)
+// A user's header may call itself a system header too.
+static bool is_clangs_own(CXCursor cursor)
 {
-    found->tested |= feature_of_macro(name);
-    found->tests_version |= same(name, "__OPENCL_VERSION__");
+    CXSourceLocation where = clang_getCursorLocation(cursor);
+    CXFile file = NULL;
+    clang_getExpansionLocation(where, &file, NULL, NULL, NULL);
+    return !file || (clang_Location_isInSystemHeader(where) && strstr(take(clang_getFileName(file)), "/opencl-c"));
 }
 
-// libclang records no use of a macro inside another's body, so a mention there counts as a test.
-static void note_macro_body(description *found, CXCursor definition)
+static enum CXChildVisitResult note_inclusion(CXCursor directive, CXCursor parent, CXClientData data)
 {
-    CXToken *tokens = NULL;
-    unsigned count = 0;
-    clang_tokenize(found->unit, clang_getCursorExtent(definition), &tokens, &count);
-    for (unsigned i = 1; i < count; i++)
-        if (clang_getTokenKind(tokens[i]) == CXToken_Identifier)
-            note_macro_use(found, take(clang_getTokenSpelling(found->unit, tokens[i])));
-    clang_disposeTokens(found->unit, tokens, count);
-}
-
-static void note_include(description *found, CXCursor directive)
-{
-    CXSourceRange extent = clang_getCursorExtent(directive);
-    CXFile from = NULL, included = clang_getIncludedFile(directive);
-    unsigned start = 0, end = 0, line = 0;
-    clang_getExpansionLocation(clang_getRangeStart(extent), &from, NULL, NULL, &start);
-    clang_getExpansionLocation(clang_getRangeEnd(extent), NULL, &line, NULL, &end);
-    if (!from || !included)
-        return;
-    cJSON *include = json_append(found->includes);
-    json_set_text(include, "from", take(clang_getFileName(from)));
-    json_set_text(include, "file", take(clang_getFileName(included)));
-    json_set_number(include, "start", start);
-    json_set_number(include, "end", end);
-    json_set_number(include, "line", line);
-    cJSON_AddBoolToObject(include, "once", clang_isFileMultipleIncludeGuarded(found->unit, included) != 0);
-    strings_add_once(&found->files, json_text(include, "file"));
-}
-
-static void note_declaration(description *found, CXCursor cursor)
-{
-    bool is_function = clang_getCursorKind(cursor) == CXCursor_FunctionDecl;
-    if (clang_getCursorLinkage(cursor) != CXLinkage_External)
-        return;
-    const char *symbol = take(clang_Cursor_getMangling(cursor));
-    if (clang_isCursorDefinition(cursor)) {
-        bool plain_inline = is_function && clang_Cursor_isFunctionInlined(cursor) &&
-                            clang_Cursor_getStorageClass(cursor) != CX_SC_Extern;
-        PUSH(plain_inline ? &found->inlined : &found->defined, symbol);
-        cJSON *kernel = is_function ? describe_kernel(cursor) : NULL;
-        if (kernel)
-            cJSON_AddItemToArray(found->kernels, kernel);
-    } else if (after(symbol, "_Z") && clang_Cursor_isNull(clang_getCursorDefinition(cursor))) {
-        PUSH(&found->declared, symbol); // in the module, it would pass for a builtin
-    }
-}
-
-static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData data)
-{
-    (void)parent;
     description *found = data;
-    if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    CXFile included = clang_getIncludedFile(directive), from = NULL;
+    if (!included || is_clangs_own(directive))
         return CXChildVisit_Continue;
-    switch (clang_getCursorKind(cursor)) {
-    case CXCursor_MacroExpansion: note_macro_use(found, take(clang_getCursorSpelling(cursor))); break;
-    case CXCursor_MacroDefinition: note_macro_body(found, cursor); break;
-    case CXCursor_InclusionDirective: note_include(found, cursor); break;
-    case CXCursor_FunctionDecl:
-    case CXCursor_VarDecl: note_declaration(found, cursor); break;
-    default: break;
-    }
+    CXSourceRange extent = clang_getCursorExtent(directive);
+    inclusion entry = {.file = take(clang_getFileName(included))};
+    clang_getExpansionLocation(clang_getRangeStart(extent), &from, NULL, NULL, &entry.start);
+    clang_getExpansionLocation(clang_getRangeEnd(extent), NULL, &entry.line, NULL, &entry.end);
+    entry.from = take(clang_getFileName(from));
+    entry.once = clang_isFileMultipleIncludeGuarded(clang_Cursor_getTranslationUnit(parent), included) != 0;
+    PUSH(&found->inclusions, entry);
+    if (!texts_have(found->headers, entry.file))
+        PUSH(&found->headers, entry.file);
     return CXChildVisit_Continue;
 }
 
-static cJSON *add_diagnostic(cJSON *list, CXDiagnostic diagnostic)
+// Only the indexer can tell that a function whose body was skipped is a definition.
+static void note_declaration(CXClientData data, const CXIdxDeclInfo *declaration)
 {
-    enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(diagnostic);
-    cJSON *entry = json_append(list);
-    add_location(entry, clang_getDiagnosticLocation(diagnostic));
-    json_set_text(entry, "severity",
-                  severity >= CXDiagnostic_Error     ? "error"
-                  : severity == CXDiagnostic_Warning ? "warning"
-                                                     : "note");
-    json_set_text(entry, "message", take(clang_getDiagnosticSpelling(diagnostic)));
-    return entry;
+    description *found = data;
+    CXCursor cursor = declaration->cursor;
+    bool is_function = clang_getCursorKind(cursor) == CXCursor_FunctionDecl;
+    if ((!is_function && clang_getCursorKind(cursor) != CXCursor_VarDecl) ||
+        clang_getCursorLinkage(cursor) != CXLinkage_External || is_clangs_own(cursor))
+        return;
+    const char *symbol = take(clang_Cursor_getMangling(cursor));
+    if (!declaration->isDefinition) {
+        if (after(symbol, "_Z"))
+            PUSH(&found->declared, symbol);
+        return;
+    }
+    bool plain_inline =
+        is_function && clang_Cursor_isFunctionInlined(cursor) && clang_Cursor_getStorageClass(cursor) != CX_SC_Extern;
+    PUSH(plain_inline ? &found->inlined : &found->defined, symbol);
+    const cJSON *described = is_function ? describe_kernel(cursor) : NULL;
+    clb_signature signature;
+    if (described && signature_decode(&signature, described)) {
+        (void)APPEND(found->functions.kernels, found->functions.kernel_count, signature);
+        PUSH(&found->places, place_at(clang_getCursorLocation(cursor)));
+    }
 }
 
-static void add_diagnostics(cJSON *report, CXTranslationUnit unit)
+static CXTranslationUnit parse(CXIndex index, strings arguments, struct CXUnsavedFile *header, unsigned options)
 {
-    cJSON *list = cJSON_AddArrayToObject(report, "diagnostics");
-    bool refuses = false, warned = false;
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-        cJSON *notes = cJSON_AddArrayToObject(add_diagnostic(list, diagnostic), "notes");
-        CXDiagnosticSet children = clang_getChildDiagnostics(diagnostic);
-        for (unsigned k = 0; k < clang_getNumDiagnosticsInSet(children); k++)
-            add_diagnostic(notes, clang_getDiagnosticInSet(children, k));
+    CXTranslationUnit unit = NULL;
+    enum CXErrorCode code = clang_parseTranslationUnit2(index, NULL, arguments.items, (int)arguments.count, header,
+                                                        header != NULL, options, &unit);
+    if (code != CXError_Success)
+        fatal("libclang %s", code == CXError_Crashed ? "crashed" : "could not read the source");
+    return unit;
+}
+
+static void send_description(CXIndex index, strings arguments)
+{
+    struct CXUnsavedFile poison = {"/clbake-poison.h", poisoning_header(), 0};
+    poison.Length = strlen(poison.Contents);
+    ADD(&arguments, "-include", poison.Filename, "-w", "-ferror-limit=0", "-Wno-fatal-errors");
+    CXTranslationUnit unit =
+        parse(index, arguments, &poison,
+              CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_SkipFunctionBodies);
+    description found = {0};
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), note_inclusion, &found);
+    IndexerCallbacks callbacks = {.indexDeclaration = note_declaration};
+    clang_indexTranslationUnit(clang_IndexAction_create(index), &found, &callbacks, sizeof callbacks, 0, unit);
+    find_tests(&found, unit);
+    message_send(description_fields, &found);
+}
+
+static diagnostic diagnostic_of(CXDiagnostic reported)
+{
+    enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(reported);
+    diagnostic made = {severity >= CXDiagnostic_Error     ? "error"
+                       : severity == CXDiagnostic_Warning ? "warning"
+                                                          : "note",
+                       place_at(clang_getDiagnosticLocation(reported)),
+                       .message = take(clang_getDiagnosticSpelling(reported))};
+    CXDiagnosticSet children = clang_getChildDiagnostics(reported);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(children); i++)
+        PUSH(&made.notes, diagnostic_of(clang_getDiagnosticInSet(children, i)));
+    return made;
+}
+
+static void send_complaints(CXIndex index, strings arguments)
+{
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(parse(index, arguments, NULL, 0));
+    complaints found = {0};
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        CXDiagnostic reported = clang_getDiagnosticInSet(all, i);
+        PUSH(&found.diagnostics, diagnostic_of(reported));
         // Warnings have an option to turn them off. That category holds #error and #warning.
-        bool is_warning = after(take(clang_getDiagnosticOption(diagnostic, NULL)), "-W");
-        warned |= is_warning;
-        refuses |= !is_warning && same(take(clang_getDiagnosticCategoryText(diagnostic)), "User-Defined Issue");
-        clang_disposeDiagnostic(diagnostic);
+        bool is_warning = after(take(clang_getDiagnosticOption(reported, NULL)), "-W");
+        found.warned |= is_warning;
+        found.refuses |= !is_warning && same(take(clang_getDiagnosticCategoryText(reported)), "User-Defined Issue");
     }
-    cJSON_AddBoolToObject(report, "refuses", refuses);
-    cJSON_AddBoolToObject(report, "warned", warned);
+    message_send(complaints_fields, &found);
 }
 
 int main(int argc, char **argv)
 {
+    stay_resident(&argc, &argv, NULL);
     json_start();
-    CXIndex index = clang_createIndex(0, 0);
-    description found = {0};
+    if (argc < 3)
+        usage_error("clbake-describe is run by clbake, with a report's name and clang's arguments");
     strings arguments = {0};
     ADD(&arguments, "-isystem", CLBAKE_CLANG_HEADERS); // Debian's libclang does not find its own headers
-    strings_add(&arguments, (const char *const *)argv + (argc > 0));
-    enum CXErrorCode code = clang_parseTranslationUnit2(index, NULL, arguments.items, (int)arguments.count, NULL, 0,
-                                                        CXTranslationUnit_DetailedPreprocessingRecord, &found.unit);
-    if (code != CXError_Success)
-        fatal("libclang %s", code == CXError_Crashed ? "crashed" : "could not read the source");
-    cJSON *report = cJSON_CreateObject();
-    found.kernels = cJSON_AddArrayToObject(report, "kernels");
-    found.includes = cJSON_AddArrayToObject(report, "includes");
-    clang_visitChildren(clang_getTranslationUnitCursor(found.unit), visit, &found);
-    json_set_strings(report, "headers", found.files);
-    json_set_strings(report, "defined", found.defined);
-    json_set_strings(report, "inline", found.inlined);
-    json_set_strings(report, "declared", found.declared);
-    json_set_number(report, "tested", (double)found.tested);
-    cJSON_AddBoolToObject(report, "tests_version", found.tests_version);
-    add_diagnostics(report, found.unit);
-    puts(cJSON_PrintUnformatted(report));
-    clang_disposeTranslationUnit(found.unit);
-    clang_disposeIndex(index);
-    return 0;
+    strings_add(&arguments, (const char *const *)argv + 2);
+    (same(argv[1], "complaints") ? send_complaints : send_description)(clang_createIndex(0, 0), arguments);
+    _exit(0); // LLVM's destructors would only cost time
 }

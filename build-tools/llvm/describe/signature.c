@@ -204,7 +204,6 @@ cJSON *describe_kernel(CXCursor function)
     cJSON *kernel = cJSON_CreateObject();
     const char *name = take(clang_getCursorSpelling(function));
     json_set_text(kernel, "name", name);
-    add_location(kernel, clang_getCursorLocation(function));
     cJSON *arguments = cJSON_AddArrayToObject(kernel, "args");
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, (unsigned)i);

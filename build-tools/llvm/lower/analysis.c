@@ -1,7 +1,7 @@
 // What each kernel reaches, needs and promises; and the faults that a driver would find only at run time.
-#include "llvm/lower/lower.h"
+#include "llvm/lower/steps.h"
 
-#include "format/bundle.h"
+#include "llvm/lower/facts.h"
 
 #include <llvm-c/Target.h>
 #include <search.h>
@@ -120,9 +120,9 @@ static void check_reference(lowering *job, const node *target, LLVMValueRef site
     const char *name = source_name_of(target->value);
     bool is_function = LLVMIsAFunction(target->value);
     if (is_undefined(job, target->value)) {
-        cJSON *error = report_error(
-            job, site, format("%s '%s' is declared but never defined", is_function ? "function" : "variable", name));
-        json_set_text(error, "symbol", name_of(target->value));
+        const char *message =
+            format("%s '%s' is declared but never defined", is_function ? "function" : "variable", name);
+        report_error(job, site, message)->symbol = name_of(target->value);
     } else if (target->on_path && is_function && site) {
         report_error(job, site, format("this call makes '%s' recursive, and OpenCL C allows no recursion", name));
     } else if (is_function && site && callee_of(site) == target->value && !same(name, "printf") &&
@@ -152,120 +152,54 @@ static void walk(graph *all, kernel *from, node *at, LLVMValueRef first_use[FEAT
     at->on_path = false;
 }
 
-static bool starts_with_any(const char *name, const char *const *starts)
+static void measure(const lowering *job, kernel *subject)
 {
-    while (*starts && !after(name, *starts))
-        starts++;
-    return *starts != NULL;
-}
-
-static uint32_t flags_spoiled_by_call(const char *name)
-{
-    static const char *const by_group[] = {"get_group_id", "get_num_groups", NULL};
-    static const char *const by_range[] = {"get_local_",
-                                           "get_enqueued_",
-                                           "get_global_size",
-                                           "get_global_offset",
-                                           "get_global_linear_id",
-                                           "get_work_dim",
-                                           "barrier",
-                                           "work_group_",
-                                           "async_work_group",
-                                           "wait_group_events",
-                                           "sub_group_",
-                                           "get_sub_group",
-                                           "get_max_sub_group",
-                                           "get_num_sub_groups",
-                                           "intel_",
-                                           "llvm.nvvm.",
-                                           "__work_group_",
-                                           "__sub_group_",
-                                           NULL};
-    static const char *const with_effects[] = {"printf", "__write_pipe", "__read_pipe", "__enqueue_kernel", NULL};
-    return (starts_with_any(name, by_group) ? CLB_SPLITTABLE | CLB_NO_GROUP_ID : 0) |
-           (starts_with_any(name, by_range) ? CLB_SPLITTABLE : 0) |
-           (starts_with_any(name, with_effects) ? CLB_NO_SIDE_EFFECTS : 0);
-}
-
-static bool has_assembly(LLVMValueRef function)
-{
-    FOR_INSTRUCTIONS (instruction, function)
-        if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-            return true;
-    return false;
-}
-
-// An array of 32 elements or more may well have one for each work-item. Returns the power of two that fits, or 0.
-static unsigned group_bound_of(LLVMTypeRef type)
-{
-    enum { LEAST = 5, MOST = 15 };
-    uint64_t elements = 1;
-    for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type))
-        elements *= LLVMGetArrayLength(type);
-    unsigned power = 0;
-    while (elements >>= 1)
-        power++;
-    return power >= LEAST && power <= MOST ? power : 0;
-}
-
-static uint32_t measure(const lowering *job, kernel *subject)
-{
-    uint32_t flags = CLB_SPLITTABLE | CLB_NO_LOCAL_ARRAYS | CLB_NO_GROUP_ID | CLB_NO_SIDE_EFFECTS;
-    unsigned bound = 0;
-    FOR_EACH (each, subject->reached) {
-        LLVMValueRef value = *each;
-        if (LLVMIsAFunction(value)) {
-            flags &= LLVMIsDeclaration(value) ? ~flags_spoiled_by_call(source_name_of(value))
-                     : has_assembly(value)    ? 0
-                                              : ~0u;
+    FOR_EACH (value, subject->reached) {
+        if (!LLVMIsAGlobalVariable(*value))
             continue;
-        }
-        uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(job->module), LLVMGlobalGetValueType(value));
-        if (space_of(value) == LOCAL_SPACE) {
-            unsigned own = group_bound_of(LLVMGlobalGetValueType(value));
-            bound = own && (!bound || own < bound) ? own : bound;
+        uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(job->module), LLVMGlobalGetValueType(*value));
+        if (space_of(*value) == LOCAL_SPACE)
             subject->local_bytes += size;
-            flags &= ~(uint32_t)(CLB_SPLITTABLE | CLB_NO_LOCAL_ARRAYS);
-        } else if (space_of(value) == job->backend->constant_space) {
+        else if (space_of(*value) == job->backend->constant_space)
             subject->constant_bytes += size;
-        } else if (is_program_variable(value)) {
-            flags &= ~(uint32_t)CLB_NO_SIDE_EFFECTS;
-        }
     }
-    for (LLVMValueRef parameter = LLVMGetFirstParam(subject->function); parameter;
-         parameter = LLVMGetNextParam(parameter))
-        if (LLVMGetTypeKind(LLVMTypeOf(parameter)) == LLVMPointerTypeKind && space_of(parameter) == LOCAL_SPACE)
-            flags &= ~(uint32_t)CLB_SPLITTABLE;
-    return flags | bound << CLB_GROUP_BOUND_SHIFT;
+    clb_kernel_entry *entry = &subject->report.entry;
+    entry->facts = prove_facts(subject->function, subject->reached);
+    entry->hints.local_bytes = subject->local_bytes;
+    values required = metadata_of(subject->function, "reqd_work_group_size");
+    for (size_t d = 0; d < required.count && d < COUNT(entry->hints.required_size); d++)
+        entry->hints.required_size[d] = (uint32_t)LLVMConstIntGetZExtValue(required.items[d]);
+    subject->report.uses = subject->uses;
+    subject->report.missing = subject->uses & job->lacks;
+}
+
+// In a slice, a kernel that is only there to be called by another is internal.
+static void list_kernels(lowering *job)
+{
+    FOR_FUNCTIONS (function, job->module) {
+        const char *name = format("%s", name_of(function));
+        if (is_kernel(function) && (LLVMGetLinkage(function) != LLVMInternalLinkage || is_enqueued(function)))
+            PUSH(&job->kernels, (kernel){name, function, .report.entry = {.name = name, .omitted = ""}});
+        else if (!is_kernel(function) && !LLVMIsDeclaration(function) && metadata_of(function, "kernel_arg_type").items)
+            report_error(job, function,
+                         format("'%s' is a kernel with calling convention %u, which clbake does not know", name,
+                                LLVMGetFunctionCallConv(function)));
+    }
 }
 
 void analyse(lowering *job)
 {
-    FOR_FUNCTIONS (function, job->module)
-        if (is_kernel(function))
-            PUSH(&job->kernels, (kernel){.name = format("%s", name_of(function)),
-                                         .function = function,
-                                         .report = cJSON_CreateObject()});
+    list_kernels(job);
     graph all = {job, NULL};
     FOR_EACH (each, job->kernels) {
         LLVMValueRef first_use[FEATURE_COUNT] = {0};
         walk(&all, each, node_of(&all, each->function), first_use);
-        json_set_text(each->report, "name", each->name);
-        if (job->errors->child)
+        if (job->failed)
             continue;
-        json_set_number(each->report, "flags", measure(job, each));
-        json_set_number(each->report, "uses", (double)each->uses);
-        json_set_number(each->report, "local_bytes", (double)each->local_bytes);
-        strings sides = {0};
-        values required = metadata_of(each->function, "reqd_work_group_size");
-        FOR_EACH (side, required)
-            PUSH(&sides, format("%llu", LLVMConstIntGetZExtValue(*side)));
-        json_set_text(each->report, "group_size", strings_join(sides, ","));
-        feature_set missing = each->uses & job->lacks;
-        if (missing) {
-            json_set_number(each->report, "missing", (double)missing);
+        measure(job, each);
+        feature_set missing = each->report.missing;
+        if (missing)
             leave_out(each, first_use[__builtin_ctzll(missing)],
                       format("it needs %s", strings_join(feature_names(missing), " and ")));
-        }
     }
 }

@@ -1,53 +1,55 @@
 // Recording errors and kernels left out, each at its place in the source.
 #include "llvm/lower/lower.h"
 
-#include <llvm-c/BitWriter.h>
 #include <stdio.h>
 
-void put_output(lowering *job, const char *name, const void *data, size_t size)
+static place place_of(LLVMValueRef where)
 {
-    FILE *file = job->output ? fopen(format("%s.%s", job->output, name), "wb") : NULL;
-    if (job->output && (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0))
-        fatal("cannot write %s.%s", job->output, name);
-}
-
-void put_bitcode(lowering *job, const char *name, LLVMModuleRef module)
-{
-    LLVMMemoryBufferRef bytes = LLVMWriteBitcodeToMemoryBuffer(module);
-    put_output(job, name, LLVMGetBufferStart(bytes), LLVMGetBufferSize(bytes));
-    LLVMDisposeMemoryBuffer(bytes);
-}
-
-static cJSON *finding(LLVMValueRef where, const char *message)
-{
-    cJSON *entry = cJSON_CreateObject();
-    json_set_text(entry, "message", message);
     if (where && LLVMIsAInstruction(where) && !LLVMGetDebugLocLine(where))
         where = function_of(where);
     unsigned line = where && !LLVMIsAGlobalVariable(where) ? LLVMGetDebugLocLine(where) : 0;
     if (!line)
-        return entry;
+        return (place){.file = ""};
     unsigned length = 0;
     const char *file = LLVMGetDebugLocFilename(where, &length);
-    json_set_text(entry, "file", format("%.*s", (int)length, file));
-    json_set_number(entry, "line", line);
-    json_set_number(entry, "column", LLVMIsAInstruction(where) ? LLVMGetDebugLocColumn(where) : 1);
-    return entry;
+    return (place){format("%.*s", (int)length, file), line,
+                   LLVMIsAInstruction(where) ? LLVMGetDebugLocColumn(where) : 1};
 }
 
-cJSON *report_error(lowering *job, LLVMValueRef where, const char *message)
+diagnostic *report_error(lowering *job, LLVMValueRef where, const char *message)
 {
-    cJSON *entry = finding(where, message);
-    cJSON_AddItemToArray(job->errors, entry);
     job->failed = true;
-    return entry;
+    PUSH(&job->errors, (diagnostic){"error", place_of(where), .message = message});
+    return &job->errors.items[job->errors.count - 1];
+}
+
+void report_remark(lowering *job, LLVMValueRef where, const char *message)
+{
+    PUSH(&job->remarks, (diagnostic){"note", place_of(where), .message = message});
+}
+
+static void on_llvm_diagnostic(LLVMDiagnosticInfoRef reported, void *job)
+{
+    if (LLVMGetDiagInfoSeverity(reported) != LLVMDSError)
+        return;
+    char *message = LLVMGetDiagInfoDescription(reported);
+    if (job)
+        report_error(job, NULL, format("%s", message));
+    fprintf(stderr, "%s\n", message);
+    LLVMDisposeMessage(message);
+}
+
+void watch_llvm(lowering *job)
+{
+    LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), on_llvm_diagnostic, job);
 }
 
 void leave_out(kernel *left, LLVMValueRef where, const char *reason)
 {
     if (!left->function)
         return;
-    cJSON_AddItemToObject(left->report, "omitted", finding(where, reason));
+    left->report.entry.omitted = reason;
+    left->report.omitted_at = place_of(where);
     left->function = NULL;
 }
 

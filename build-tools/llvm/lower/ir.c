@@ -1,6 +1,7 @@
 #include "llvm/lower/ir.h"
 
 #include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +47,14 @@ bool is_kernel(LLVMValueRef function)
     return !LLVMIsDeclaration(function) &&
            (convention == LLVMSPIRKERNELCallConv || convention == LLVMPTXKernelCallConv ||
             convention == LLVMAMDGPUKERNELCallConv);
+}
+
+bool is_enqueued(LLVMValueRef function)
+{
+    for (LLVMUseRef use = is_kernel(function) ? LLVMGetFirstUse(function) : NULL; use; use = LLVMGetNextUse(use))
+        if (callee_of(LLVMGetUser(use)) != function)
+            return true;
+    return false;
 }
 
 LLVMValueRef callee_of(LLVMValueRef instruction)
@@ -179,18 +188,22 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef with)
     LLVMInstructionEraseFromParent(instruction);
 }
 
-LLVMModuleRef read_module(const char *path, bool lazily)
+LLVMModuleRef parse_module(buffer bitcode)
 {
-    LLVMMemoryBufferRef contents = NULL;
+    LLVMMemoryBufferRef contents = LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size, "", false);
     LLVMModuleRef module = NULL;
-    char *message = NULL;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
-        fatal("cannot read %s: %s", path, message);
-    if (lazily ? LLVMGetBitcodeModule2(contents, &module) : LLVMParseBitcode2(contents, &module))
-        fatal("%s is not bitcode that LLVM %d reads", path, LLVM_VERSION_MAJOR);
-    if (!lazily)
-        LLVMDisposeMemoryBuffer(contents);
+    if (LLVMParseBitcode2(contents, &module))
+        fatal("the input is not bitcode that LLVM %d reads", LLVM_VERSION_MAJOR);
+    LLVMDisposeMemoryBuffer(contents);
     return module;
+}
+
+buffer bitcode_of(LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef written = LLVMWriteBitcodeToMemoryBuffer(module);
+    buffer bitcode = buffer_copy(LLVMGetBufferStart(written), LLVMGetBufferSize(written));
+    LLVMDisposeMemoryBuffer(written);
+    return bitcode;
 }
 
 void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine)

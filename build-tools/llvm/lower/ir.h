@@ -24,7 +24,10 @@ LLVMValueRef function_of(LLVMValueRef instruction);
 const char *name_of(LLVMValueRef value);
 // The name in the source: "sin" for _Z3sinf.
 const char *source_name_of(LLVMValueRef function);
+// The one place that knows the kernels' calling conventions.
 bool is_kernel(LLVMValueRef function);
+// Whether it is a kernel that the device enqueues, and so one whose address is taken.
+bool is_enqueued(LLVMValueRef function);
 // NULL unless the instruction is a call of a function by name.
 LLVMValueRef callee_of(LLVMValueRef instruction);
 values calls_of(LLVMValueRef function);
@@ -46,8 +49,8 @@ LLVMValueRef assembly_before(LLVMValueRef instruction, LLVMTypeRef result, const
                              LLVMValueRef *inputs, unsigned count, bool has_effects);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef with);
 
-// A lazy module reads each function only when it is linked.
-LLVMModuleRef read_module(const char *path, bool lazily);
+LLVMModuleRef parse_module(buffer bitcode);
+buffer bitcode_of(LLVMModuleRef module);
 void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 
 #endif

@@ -2,8 +2,7 @@
 #ifndef LOWER_H
 #define LOWER_H
 
-#include "support/features.h"
-#include "support/json.h"
+#include "model/lowered.h"
 #include "llvm/lower/ir.h"
 
 enum { GLOBAL_SPACE = 1, LOCAL_SPACE = 3 };
@@ -14,7 +13,7 @@ typedef struct kernel {
     values reached;        // the functions and variables that it uses, directly or not
     feature_set uses;
     uint64_t local_bytes, constant_bytes;
-    cJSON *report;
+    kernel_report report;
 } kernel;
 
 typedef struct lowering {
@@ -26,16 +25,15 @@ typedef struct lowering {
     bool failed; // an error has been reported
 
     // The rest is not for back ends.
-    const char *output;
-    strings libraries;
     strings declared; // overloaded functions that the source declares, and that are no builtins
-    strings inlined;  // "N:SYMBOL" for each plain `inline` function of module N
-    cJSON *errors;
+    diagnostic_list errors, remarks;
+    lowered_module result;
 } lowering;
 
 typedef struct backend {
     const char *name;
     unsigned constant_space, generic_space; // 0 where generic pointers are not told from private ones
+    bool writes_no_bitcode;                 // then its libraries can be read once for many modules
     // Once in a process, for LLVM's targets and options. May be NULL.
     void (*start)(void);
     // On the whole program, as clang made it, before the analysis. May be NULL.
@@ -44,14 +42,19 @@ typedef struct backend {
     void (*lower)(lowering *job);
 } backend;
 
-extern const backend spir_backend, ptx_backend;
-
 // Targets ask for a result by this name. A later result of the same name replaces it.
 void put_output(lowering *job, const char *name, const void *data, size_t size);
 void put_bitcode(lowering *job, const char *name, LLVMModuleRef module);
+// For results that are joined without a linker: names each constant after its contents, and each other internal symbol
+// after the module's first kernel.
+void name_for_joining(const lowering *job);
 
 // `where` is an instruction or a function. An error stops the build; a kernel left out spares the others.
-cJSON *report_error(lowering *job, LLVMValueRef where, const char *message);
+diagnostic *report_error(lowering *job, LLVMValueRef where, const char *message);
+// A note that `build -v` shows.
+void report_remark(lowering *job, LLVMValueRef where, const char *message);
+// From now on, LLVM's own errors are this job's.
+void watch_llvm(lowering *job);
 void leave_out(kernel *left, LLVMValueRef where, const char *reason);
 // Leaves out each kernel that reaches the instruction.
 void leave_out_users(lowering *job, LLVMValueRef instruction, const char *reason);
@@ -62,11 +65,6 @@ void remove_unused(lowering *job);
 bool is_unresolved(LLVMValueRef function);
 // Links into job->module. Earlier libraries win, and only what is used is read from one.
 void link_libraries(lowering *job);
-
-// Fills in job->kernels, and reports recursion and undefined symbols.
-void analyse(lowering *job);
-feature_set features_of_signature(LLVMValueRef kernel_function);
-feature_set features_of_instruction(const lowering *job, LLVMValueRef instruction);
 
 bool values_have(values list, LLVMValueRef value);
 

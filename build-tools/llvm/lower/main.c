@@ -1,149 +1,106 @@
-// Usage: clbake-lower --backend NAME [OPTIONS] MODULE.bc...; prints a JSON report.
-#include "llvm/lower/lower.h"
+// Usage: clbake-lower BACKEND [--library FILE]... [OPTION]... analyse|lower|join
+// It reads its input from standard input, and writes its report to standard output (model/).
+#include "llvm/lower/steps.h"
 
-#include <getopt.h>
-#include <llvm-c/Linker.h>
+#include "support/resident.h"
+#include "targets/table.h"
+#include "llvm/lower/copying.h"
+
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-static const backend *const backends[] = {&spir_backend, &ptx_backend};
+#define DECLARE(name) extern const backend name##_backend;
+#define ADDRESS(name) &name##_backend,
+#define NOTHING(name)
+TARGET_TABLE(NOTHING, DECLARE)
+static const backend *const backends[] = {TARGET_TABLE(NOTHING, ADDRESS)};
 
-static void parse_arguments(lowering *job, int argc, char **argv)
+static const backend *chosen;
+
+// All the jobs of a resident process name the same back end and libraries.
+static void prepare_for_job(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"backend", 1, NULL, 'b'},         {"output", 1, NULL, 'o'},         {"debug", 0, NULL, 'g'},
-        {"library", 1, NULL, 'l'},         {"declared", 1, NULL, 'd'},       {"inline", 1, NULL, 'i'},
-        {"lacks", 1, NULL, 'x'},           {"unoptimised", 0, NULL, '0'},    {"fast-math", 0, NULL, 'f'},
-        {"flush-denormals", 0, NULL, 'z'}, {"exact-division", 0, NULL, 'e'}, {0},
+    if (chosen) {
+        read_libraries_ahead(chosen);
+        return;
+    }
+    for (size_t i = 0; argc > 2 && i < COUNT(backends); i++)
+        if (same(backends[i]->name, argv[1]))
+            chosen = backends[i];
+    if (!chosen)
+        usage_error("clbake-lower is run by clbake, with a back end and a step");
+    for (int i = 2; i + 1 < argc && same(argv[i], "--library"); i += 2)
+        add_library(argv[i + 1]);
+    if (chosen->start)
+        chosen->start();
+}
+
+static void take_options(lowering *job, char **words)
+{
+    const struct {
+        const char *name;
+        bool *flag;
+    } options[] = {
+        {"--debug", &job->debug},
+        {"--unoptimised", &job->unoptimised},
+        {"--fast-math", &job->fast_math},
+        {"--flush-denormals", &job->flush_denormals},
+        {"--exact-division", &job->exact_division},
     };
-    for (int letter; (letter = getopt_long(argc, argv, "", options, NULL)) != -1;)
-        switch (letter) {
-        case 'b':
-            for (size_t i = 0; i < COUNT(backends); i++)
-                if (same(backends[i]->name, optarg))
-                    job->backend = backends[i];
-            break;
-        case 'o': job->output = optarg; break;
-        case 'g': job->debug = true; break;
-        case 'l': PUSH(&job->libraries, optarg); break;
-        case 'd': PUSH(&job->declared, optarg); break;
-        case 'i': PUSH(&job->inlined, optarg); break;
-        case 'x': job->lacks |= feature_of_macro(optarg); break;
-        case '0': job->unoptimised = true; break;
-        case 'f': job->fast_math = true; break;
-        case 'z': job->flush_denormals = true; break;
-        case 'e': job->exact_division = true; break;
-        default: exit(EXIT_USAGE);
-        }
-    if (!job->backend || optind == argc)
-        usage_error("clbake-lower is run by clbake, with a back end and modules");
+    for (; *words; words++)
+        for (size_t i = 0; i < COUNT(options); i++)
+            *options[i].flag |= same(options[i].name, *words);
 }
 
-static void on_llvm_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *job)
+static void send_analysis(lowering *job)
 {
-    if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
-        return;
-    char *message = LLVMGetDiagInfoDescription(diagnostic);
-    report_error(job, NULL, message);
-    fprintf(stderr, "%s\n", message);
-    LLVMDisposeMessage(message);
-}
-
-static void check_definition(lowering *job, LLVMValueRef value, LLVMValueRef earlier)
-{
-    if (!earlier || LLVMIsDeclaration(earlier) || LLVMIsDeclaration(value) ||
-        LLVMGetLinkage(value) != LLVMExternalLinkage || LLVMGetLinkage(earlier) != LLVMExternalLinkage)
-        return;
-    report_error(job, value,
-                 format("'%s' is defined in more than one file; if a shared header defines it, make it "
-                        "static or inline",
-                        source_name_of(value)));
-}
-
-// By GNU89's rules, clang has emitted each `inline` function; by C99's it would leave that to a definition elsewhere,
-// which OpenCL programs never give. Each file keeps its own plain ones, and shares those marked `extern`.
-static void add_module(lowering *job, LLVMModuleRef module, int number)
-{
-    FOR_EACH (entry, job->inlined) {
-        const char *symbol = after(*entry, format("%d:", number));
-        LLVMValueRef function = symbol ? LLVMGetNamedFunction(module, symbol) : NULL;
-        if (function && !LLVMIsDeclaration(function) && !is_kernel(function))
-            LLVMSetLinkage(function, LLVMInternalLinkage);
-    }
-    FOR_FUNCTIONS (function, module) {
-        if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
-            LLVMSetLinkage(function, LLVMWeakODRLinkage);
-        if (job->module)
-            check_definition(job, function, LLVMGetNamedFunction(job->module, name_of(function)));
-    }
-    if (!job->module) {
-        job->module = module;
-        return;
-    }
-    // A constant in a shared header is defined by each file that includes it.
-    FOR_GLOBALS (variable, module) {
-        LLVMValueRef earlier = LLVMGetNamedGlobal(job->module, name_of(variable));
-        if (earlier && LLVMIsGlobalConstant(variable) && !LLVMIsDeclaration(variable) && !LLVMIsDeclaration(earlier) &&
-            LLVMGetInitializer(earlier) == LLVMGetInitializer(variable))
-            LLVMSetLinkage(variable, LLVMInternalLinkage);
-        check_definition(job, variable, earlier);
-    }
+    analysis_input input = {0};
+    message_receive(analysis_input_fields, &input);
+    job->lacks = input.lacks;
+    watch_llvm(job);
+    link_sources(job, &input);
+    if (!job->failed && job->backend->prepare)
+        job->backend->prepare(job);
     if (!job->failed)
-        LLVMLinkModules2(job->module, module);
+        analyse(job);
+    analysis report = {0};
+    if (!job->failed)
+        report.slices = cut_slices(job, &input);
+    FOR_EACH (each, job->kernels)
+        PUSH(&report.kernels, each->report);
+    report.errors = job->errors;
+    message_send(analysis_fields, &report);
 }
 
-static bool is_ascii(const char *name)
+static void send_joined(void)
 {
-    while (*name && !(*name & 0x80))
-        name++;
-    return !*name;
-}
-
-// PTX allows only ASCII in names, and the translator garbles the rest. Only kernels' names are seen from outside.
-static void make_names_plain(lowering *job)
-{
-    FOR_FUNCTIONS (function, job->module)
-        if (is_ascii(name_of(function)))
-            continue;
-        else if (is_kernel(function))
-            report_error(job, function,
-                         format("the name of kernel '%s' is not ASCII, as images require", name_of(function)));
-        else
-            LLVMSetValueName2(function, "renamed", strlen("renamed"));
-    FOR_GLOBALS (variable, job->module)
-        if (!is_ascii(name_of(variable)))
-            LLVMSetValueName2(variable, "renamed", strlen("renamed"));
+    join_input input = {0};
+    message_receive(join_input_fields, &input);
+    ARRAY(LLVMModuleRef) modules = {0};
+    FOR_EACH (output, input.outputs)
+        PUSH(&modules, parse_module(bytes_in(*output)));
+    LLVMModuleRef joined = join_modules(modules.items, modules.count);
+    buffer bytes = joined ? bitcode_of(joined) : (buffer){0};
+    if (!joined || fwrite(bytes.data, 1, bytes.size, stdout) != bytes.size)
+        fatal("cannot join the modules");
 }
 
 int main(int argc, char **argv)
 {
-    json_start();
-    cJSON *report = cJSON_CreateObject();
-    lowering job = {.errors = cJSON_AddArrayToObject(report, "errors")};
-    parse_arguments(&job, argc, argv);
-    LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), on_llvm_diagnostic, &job);
+    stay_resident(&argc, &argv, prepare_for_job);
+    if (!chosen)
+        prepare_for_job(argc, argv);
+    lowering job = {.backend = chosen};
+    take_options(&job, argv);
     // Blocks would be named after the helpers inlined into them, and spirv-val is quadratic in names that repeat.
     LLVMContextSetDiscardValueNames(LLVMGetGlobalContext(), !job.debug);
-    for (int i = optind; i < argc; i++)
-        add_module(&job, read_module(argv[i], false), i - optind);
-    LLVMSetModuleIdentifier(job.module, "", 0);
-    LLVMSetSourceFileName(job.module, "", 0);
-
-    if (job.backend->start)
-        job.backend->start();
-    if (job.backend->prepare)
-        job.backend->prepare(&job);
-    if (!job.failed)
-        analyse(&job);
-    if (!job.failed)
-        make_names_plain(&job);
-    if (!job.failed)
-        job.backend->lower(&job);
-    cJSON *kernels = cJSON_AddArrayToObject(report, "kernels");
-    FOR_EACH (each, job.kernels)
-        cJSON_AddItemToArray(kernels, each->report);
-    puts(cJSON_PrintUnformatted(report));
+    if (same(argv[argc - 1], "analyse")) {
+        send_analysis(&job);
+    } else if (same(argv[argc - 1], "join")) {
+        send_joined();
+    } else {
+        lowered_slice report = lower_slice(&job, read_standard_input());
+        message_send(lowered_slice_fields, &report);
+    }
     _exit(fflush(stdout) != 0); // LLVM's destructors would only cost time
 }

@@ -1,5 +1,5 @@
 // Which optional features a signature or an instruction uses.
-#include "llvm/lower/lower.h"
+#include "llvm/lower/steps.h"
 
 #include <string.h>
 

@@ -179,6 +179,7 @@ static void write_ptx(lowering *job)
         if (is_unresolved(function))
             report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
     }
+    name_for_joining(job);
     lay_out_tables(job->module);
     char *message = NULL;
     LLVMMemoryBufferRef written = NULL;
@@ -203,4 +204,4 @@ static void lower(lowering *job)
     write_ptx(job);
 }
 
-const backend ptx_backend = {"ptx", .constant_space = 4, .start = start, .lower = lower};
+const backend ptx_backend = {"ptx", .constant_space = 4, .writes_no_bitcode = true, .start = start, .lower = lower};

@@ -1,32 +1,37 @@
 // NVIDIA's machine code for one compute capability, from the PTX through ptxas.
-#include "pipeline/toolchain.h"
-#include "support/files.h"
-#include "support/process.h"
-#include "targets/target.h"
+#include "targets/nvidia/nvidia.h"
 
-const tool ptxas_tool = {"ptxas", "CLBAKE_PTXAS", "bin",
-                         .package = "conda-forge's cuda-nvcc-tools, or the CUDA toolkit"};
+#include <string.h>
 
-buffer assemble_ptx(making *job, unsigned sm)
+static strings parse(const char *word)
 {
-    const char *output = scratch_path("kernels.cubin");
-    command ptxas = {0};
-    ADD(&ptxas.argv, tool_path(&ptxas_tool), format("-arch=sm_%u", sm), "-o", output, unit_output(job->unit, "ptx"));
-    if (job->request->verbose)
-        PUSH(&ptxas.argv, "-v");
-    outcome result = run(ptxas);
-    if (!result.ok)
-        fatal("ptxas cannot assemble %s for sm_%u:\n%s", job->request->sources.items[0], sm, result.errors.data);
-    if (job->request->verbose)
-        buffer_print(&job->notes, "%s%s", result.output.data, result.errors.data);
-    return read_file(output, SIZE_MAX);
+    strings architectures = {0};
+    const char *digits = after(word, "sm_");
+    if (digits && strlen(digits) >= 2 && strlen(digits) <= 3 && !digits[strspn(digits, "0123456789")])
+        PUSH(&architectures, word);
+    return architectures;
 }
 
-static void make(making *job)
+static void prepare(const target *wanted)
 {
-    ptx_target.make(job);
-    set_image_bytes(&job->image, assemble_ptx(job, job->target->sm));
-    job->image.architecture = format("sm_%u", job->target->sm);
+    check_architecture(wanted->architecture);
 }
 
-const target_kind cubin_target = {"cubin", &ptx_family, .make = make};
+// printf in a cubin kills the process. The driver takes PTX by the same call, so such a module stays PTX.
+static buffer finish(const compilation *from, const target *wanted, const lowered_module *module)
+{
+    static const char printing[] = " vprintf";
+    buffer text = output_named(module, ptx_target.output), cubin = assemble_ptx(from, text, wanted->architecture);
+    return memmem(text.data, text.size, printing, strlen(printing)) ? text : cubin;
+}
+
+static void complete(image_job *job)
+{
+    job->image.producer = ptx_producer();
+    if (job->compilation->exploration->request->verbose)
+        note_resources(job, job->target->architecture);
+}
+
+const target_kind cubin_target = {
+    "cubin",          &ptx_family,         "sm_NN", parse, prepare, .output = "ptx", .join = join_ptx,
+    .finish = finish, .complete = complete};

@@ -1,13 +1,10 @@
 // PTX, for NVIDIA's driver.
-#include "builtins/nvidia/floor.h"
-#include "pipeline/toolchain.h"
-#include "support/files.h"
-#include "targets/target.h"
+#include "targets/nvidia/nvidia.h"
 
 // What the device library provides of OpenCL C 2.0.
 #define PROVIDED (OPENCL_2_FEATURES & ~(ONLY(READ_WRITE_IMAGES) | ONLY(PIPES) | ONLY(DEVICE_ENQUEUE)))
 
-enum { REPORTED_SM = 80 };
+#define REPORTED_ARCHITECTURE "sm_80"
 
 static const tool nvidia_library = {.file = "nvidia.bc"};
 static const tool libdevice_math = {.file = "libdevice_math.bc"};
@@ -15,16 +12,17 @@ static const tool libclc_math = {.file = "libclc_math.bc"};
 static const tool libclc = {"nvptx64--nvidiacl.bc", "CLBAKE_LIBCLC", NULL, "/usr/lib/clc", "Debian's libclc-15"};
 static const tool libdevice = {"libdevice.10.bc", "CLBAKE_LIBDEVICE", "nvvm/libdevice",
                                "/usr/lib/nvidia-cuda-toolkit/libdevice", "conda-forge's cuda-nvvm-tools"};
-extern const tool ptxas_tool;
 
-static void add_libraries(strings *arguments)
+static strings libraries(void)
 {
-    ADD(arguments, "--library", tool_path(&nvidia_library));
+    strings paths = {0};
+    PUSH(&paths, tool_path(&nvidia_library));
     if (tool_find(&libdevice))
-        ADD(arguments, "--library", tool_path(&libdevice_math), "--library", tool_path(&libdevice));
+        ADD(&paths, tool_path(&libdevice_math), tool_path(&libdevice));
     else
-        ADD(arguments, "--library", tool_path(&libclc_math));
-    ADD(arguments, "--library", tool_path(&libclc));
+        PUSH(&paths, tool_path(&libclc_math));
+    PUSH(&paths, tool_path(&libclc));
+    return paths;
 }
 
 const family ptx_family = {
@@ -36,19 +34,25 @@ const family ptx_family = {
     .unadvertised = PROVIDED,
     .never = ALL_FEATURES & ~(COMMON_FEATURES | PROVIDED),
     .versions = {300, 120},
-    .add_libraries = add_libraries,
+    .libraries = libraries,
 };
 
-static void make(making *job)
+const char *ptx_producer(void)
 {
-    set_image_bytes(&job->image, read_file(unit_output(job->unit, "ptx"), SIZE_MAX));
-    job->image.architecture = format("sm_%d", PTX_SM);
-    job->image.producer = format("LLVM %d, math from %s", CLBAKE_LLVM, tool_find(&libdevice) ? "libdevice" : "libclc");
-    bool cubins_report = false;
-    FOR_EACH (other, job->request->targets)
-        cubins_report |= other->kind == &cubin_target;
-    if (job->request->verbose && !cubins_report && tool_find(&ptxas_tool))
-        assemble_ptx(job, REPORTED_SM);
+    return format("LLVM %d, math from %s", CLBAKE_LLVM, tool_find(&libdevice) ? "libdevice" : "libclc");
 }
 
-const target_kind ptx_target = {"ptx", &ptx_family, .make = make};
+static void complete(image_job *job)
+{
+    const request *asked = job->compilation->exploration->request;
+    unsigned sm = ptx_needs(bytes_in(job->image.part));
+    for (uint32_t m = 0; m < job->image.module_count; m++)
+        if (ptx_needs(bytes_in(job->image.modules[m].part)) > sm)
+            sm = ptx_needs(bytes_in(job->image.modules[m].part));
+    job->image.architecture = format("sm_%u", sm);
+    job->image.producer = ptx_producer();
+    if (asked->verbose && !request_has_target(asked, &cubin_target) && tool_find(&ptxas_tool))
+        note_resources(job, REPORTED_ARCHITECTURE);
+}
+
+const target_kind ptx_target = {"ptx", &ptx_family, .output = "ptx", .join = join_ptx, .complete = complete};

@@ -6,15 +6,14 @@
 #include <string.h>
 
 typedef struct flattening {
-    ARRAY(const cJSON *) includes; // each directive that any class of devices reached, in order of position
+    ARRAY(inclusion) includes; // each directive that any class of devices reached, in order of position
     strings guarded, open;
     buffer text;
 } flattening;
 
 static int by_position(const void *left, const void *right)
 {
-    int64_t a = json_number(*(const cJSON *const *)left, "start"),
-            b = json_number(*(const cJSON *const *)right, "start");
+    uint32_t a = ((const inclusion *)left)->start, b = ((const inclusion *)right)->start;
     return (a > b) - (a < b);
 }
 
@@ -28,10 +27,10 @@ static void mark_line(buffer *text, int64_t line, const char *path)
 
 static void add_file(flattening *state, const char *path);
 
-static void add_header(flattening *state, const cJSON *include)
+static void add_header(flattening *state, const inclusion *include)
 {
-    const char *path = json_text(include, "file"), *real = realpath(path, allocate(4096));
-    bool once = json_flag(include, "once");
+    const char *path = include->file, *real = realpath(path, allocate(4096));
+    bool once = include->once;
     real = real ? real : path;
     if (strings_have(state->open, real)) {
         if (!once)
@@ -60,13 +59,13 @@ static void add_file(flattening *state, const char *path)
     size_t done = after(file.data, "\xEF\xBB\xBF") ? 3 : 0;
     mark_line(&state->text, 1, path);
     for (size_t i = 0; i < state->includes.count; i++) {
-        const cJSON *include = state->includes.items[i];
-        size_t start = (size_t)json_number(include, "start"), end = (size_t)json_number(include, "end");
-        if (!same(json_text(include, "from"), path) || start < done || end > file.size)
+        const inclusion *include = &state->includes.items[i];
+        size_t start = include->start, end = include->end;
+        if (!same(include->from, path) || start < done || end > file.size)
             continue;
         buffer_add(&state->text, file.data + done, start - done);
         add_header(state, include);
-        mark_line(&state->text, json_number(include, "line"), path);
+        mark_line(&state->text, include->line, path);
         done = end;
     }
     buffer_add(&state->text, file.data + done, file.size - done);
@@ -87,37 +86,75 @@ static void add_macros(buffer *text, const build_options *options)
     }
 }
 
-static void make(making *job)
+static buffer flatten(const exploration *search)
 {
-    const setting *shared = job->unit->setting;
     flattening state = {0};
-    for (size_t i = 0; i < shared->sources.count; i++) {
+    for (size_t i = 0; i < search->request->sources.count; i++) {
         state.includes.count = 0;
         state.includes.items = NULL;
-        FOR_EACH (compiled, job->branch->exploration.all) {
-            const cJSON *includes = json_get((*compiled)->results[i].description, "includes"), *include;
-            cJSON_ArrayForEach (include, includes)
-                PUSH(&state.includes, include);
-        }
+        FOR_EACH (compiled, search->all)
+            FOR_EACH (include, (*compiled)->sources[i].description.inclusions)
+                PUSH(&state.includes, *include);
         if (state.includes.count)
-            qsort((void *)state.includes.items, state.includes.count, sizeof(cJSON *), by_position);
+            qsort(state.includes.items, state.includes.count, sizeof(inclusion), by_position);
         buffer_add(&state.text, "", i > 0);
-        add_macros(&state.text, shared->options);
-        add_file(&state, shared->sources.items[i]);
+        add_macros(&state.text, &search->variant->options);
+        add_file(&state, search->request->sources.items[i]);
     }
+    return state.text;
+}
+
+static bool tests_drivers_macro(const exploration *search)
+{
+    FOR_EACH (compiled, search->all)
+        for (size_t i = 0; i < search->request->sources.count; i++)
+            if ((*compiled)->sources[i].description.tests_drivers_macro)
+                return true;
+    return false;
+}
+
+// The driver's own macros decide what the kernel does, so a fact must hold for every class that it could belong to.
+static clb_kernel_entry common_entry(const exploration *search, const clb_kernel_entry *first)
+{
+    clb_kernel_entry common = {first->name, "",
+                               .facts.unproved = "the source tests a macro that only a driver defines"};
+    if (tests_drivers_macro(search))
+        return common;
+    common.facts = first->facts;
+    common.hints = first->hints;
+    FOR_EACH (compiled, search->all)
+        FOR_EACH (kernel, (*compiled)->analysis.kernels) {
+            const clb_kernel_entry *other = &kernel->entry;
+            if (!same(other->name, first->name))
+                continue;
+            clb_facts a = common.facts, b = other->facts;
+            common.facts = (clb_facts){.ignores_group = a.ignores_group && b.ignores_group,
+                                       .ignores_range = a.ignores_range && b.ignores_range,
+                                       .writes_only_arguments = a.writes_only_arguments && b.writes_only_arguments,
+                                       .unproved = strlen(a.unproved) >= strlen(b.unproved) ? a.unproved : b.unproved};
+            if (memcmp(first->hints.required_size, other->hints.required_size, sizeof other->hints.required_size) != 0)
+                common.hints = (clb_hints){0};
+        }
+    return common;
+}
+
+static void complete(image_job *job)
+{
+    const exploration *search = job->compilation->exploration;
+    const build_options *given = &search->variant->options;
     clb_image *image = &job->image;
-    set_image_bytes(image, state.text);
+    image->part = part_of(flatten(search));
     strings options = {0};
-    strings_extend(&options, shared->options->source);
-    if (shared->options->standard)
-        PUSH(&options, format("-cl-std=CL%u.%u", shared->options->standard / 100, shared->options->standard / 10 % 10));
+    strings_extend(&options, given->source);
+    if (given->standard)
+        PUSH(&options, standard_option(given->standard));
     image->options = strings_join(options, " ");
     image->producer = "the source text";
-    // The driver's own macros decide what it needs and what its kernels do.
+    // The driver's own macros decide what it needs.
     image->features = "";
     image->address_bits = image->opencl_from = image->opencl_below = 0;
     for (uint32_t k = 0; k < image->kernel_count; k++)
-        image->kernels[k] = (clb_kernel_entry){.name = image->kernels[k].name, .omitted = ""};
+        image->kernels[k] = common_entry(search, &image->kernels[k]);
 }
 
-const target_kind source_target = {"source", &spir_family, make, .from_all_units = true};
+const target_kind source_target = {"source", &spir_family, .complete = complete};

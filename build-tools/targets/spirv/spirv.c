@@ -1,9 +1,8 @@
 // SPIR-V, through the Khronos translator, in the lowest version that validates.
 #include "base/hash.h"
 #include "load/kinds.h"
+#include "pipeline/lowering.h"
 #include "pipeline/toolchain.h"
-#include "support/files.h"
-#include "support/process.h"
 #include "targets/target.h"
 
 enum { FIRST_VERSION = 10, LAST_VERSION = 14, HEADER_SIZE = 20 };
@@ -15,47 +14,32 @@ static const char extensions[] =
 
 static const tool optimiser_tool = {"spirv-opt", "CLBAKE_SPIRV_OPT", .package = "Debian's spirv-tools"};
 
-typedef struct pipeline {
+// The making of a module in one version of SPIR-V.
+typedef struct attempt {
+    unsigned version;
     command last;
     outcome outcome;
-    unsigned version;
-} pipeline;
+} attempt;
 
-static command command_of(const tool *program, const char *input, const char *const *arguments)
+static void prepare(const target *wanted)
 {
-    command made = {.input = input ? read_file(input, SIZE_MAX) : (buffer){0}};
-    PUSH(&made.argv, tool_path(program));
-    strings_add(&made.argv, arguments);
-    return made;
+    (void)wanted;
+    if (!tool_find(&translator_tool))
+        return;
+    command nothing = resident_command(&translator_tool);
+    PUSH(&nothing.argv, "--version");
+    start_early(nothing);
 }
 
-static command translation(const char *module, unsigned version)
+static bool step(attempt *now, const tool *program, buffer input, const char *const *arguments)
 {
-    const char *limit = format("--spirv-max-version=%u.%u", version / 10, version % 10);
-    command made = resident_command(&translator_tool);
-    ADD(&made.argv, limit, extensions, "-", "-o", "-");
-    made.input = read_file(module, SIZE_MAX);
-    return made;
-}
-
-// The translator takes longer to start than to translate a typical file.
-static void prepare(void)
-{
-    command nothing = {0};
-    if (tool_find(&translator_tool)) {
-        nothing = resident_command(&translator_tool);
-        PUSH(&nothing.argv, "--version");
-        start_early(nothing);
-    }
-}
-
-static bool step(pipeline *steps, command next)
-{
+    now->last = resident_command(program);
+    strings_add(&now->last.argv, arguments);
+    now->last.input = input;
     // The translator aborts on some things that only a later version can say.
-    next.may_crash = steps->version < LAST_VERSION;
-    steps->last = next;
-    steps->outcome = run(next);
-    return steps->outcome.ok;
+    now->last.may_crash = now->version < LAST_VERSION;
+    now->outcome = run(now->last);
+    return now->outcome.ok;
 }
 
 // The translator gives every image read the same name, and spirv-val takes time quadratic in names that repeat.
@@ -74,51 +58,74 @@ static buffer without_idle_names(buffer module)
     return kept;
 }
 
-static bool translate(pipeline *steps, const char *module, const char *output)
+static bool translate(attempt *now, buffer bitcode, buffer *module)
 {
-    if (!step(steps, translation(module, steps->version)))
+    const char *limit = format("--spirv-max-version=%u.%u", now->version / 10, now->version % 10);
+    if (!step(now, &translator_tool, bitcode, (const char *[]){limit, extensions, "-", "-o", "-", NULL}))
         return false;
-    buffer translated = without_idle_names(steps->outcome.output);
-    write_file(output, translated.data, translated.size);
+    *module = without_idle_names(now->outcome.output);
     return true;
 }
 
 // The translator sometimes repeats a type, or lists variables in entry points that do not use them.
-static bool validate(pipeline *steps, const char *module)
+static bool validate(attempt *now, buffer *module)
 {
-    command check = command_of(&validator_tool, NULL, (const char *[]){module, NULL});
-    const char *const mending[] = {
-        "--skip-validation", "--remove-unused-interface-variables", "--remove-duplicates", module, "-o", module, NULL};
-    return step(steps, check) || (step(steps, command_of(&optimiser_tool, NULL, mending)) && step(steps, check));
+    static const char *const checking[] = {"-", NULL};
+    static const char *const mending[] = {
+        "--skip-validation", "--remove-unused-interface-variables", "--remove-duplicates", "-", "-o", "-", NULL};
+    if (step(now, &validator_tool, *module, checking))
+        return true;
+    return step(now, &optimiser_tool, *module, mending) &&
+           step(now, &validator_tool, *module = now->outcome.output, checking);
 }
 
-// The translator's debug information does not validate, so the module without it stands in.
-static bool make_valid(pipeline *steps, const unit *compiled, const char *output)
+static buffer make_module(const stage *self)
 {
-    return translate(steps, unit_output(compiled, "for-spirv"), output) && validate(steps, output) &&
-           (!compiled->setting->options->debug || translate(steps, unit_output(compiled, "for-spirv-debug"), output));
+    // The translator's debug information does not validate, so the module without it stands in.
+    buffer plain = output_named(self->context, spirv_target.output), module = {0};
+    bool has_debug = self->input.data != plain.data;
+    attempt now = {.version = FIRST_VERSION};
+    while (!translate(&now, plain, &module) || !validate(&now, &module) ||
+           (has_debug && !translate(&now, self->input, &module)))
+        if (++now.version > LAST_VERSION)
+            die_of_tool(now.last, "rejected the module", now.outcome.errors.data);
+    if (module.size < HEADER_SIZE)
+        die_of_tool(now.last, "left no module", now.outcome.errors.data);
+    return module;
 }
 
-static void make(making *job)
+static buffer finish(const compilation *from, const target *wanted, const lowered_module *module)
 {
-    const unit *compiled = job->unit;
-    const char *output = scratch_path("module.spv");
-    pipeline steps = {.version = FIRST_VERSION};
-    while (!make_valid(&steps, compiled, output))
-        if (++steps.version > LAST_VERSION)
-            die_of_tool(steps.last, "rejected the module", steps.outcome.errors.data);
-    buffer bytes = read_file(output, SIZE_MAX);
-    if (bytes.size < HEADER_SIZE)
-        die_of_tool(steps.last, "left no module", steps.outcome.errors.data);
-    set_image_bytes(&job->image, bytes);
-    uint32_t word = (uint32_t)clb_get_le((const unsigned char *)bytes.data + 4, 4);
-    job->image.format_version = (word >> 16 & 0xFF) * 10 + (word >> 8 & 0xFF);
-    job->image.producer = format("LLVM %d", CLBAKE_LLVM);
+    (void)wanted;
+    stage translation = {.input = output_named(module, "for-spirv-debug"), .work = make_module, .context = module};
+    if (!translation.input.size)
+        translation.input = output_named(module, spirv_target.output);
+    ADD(&translation.settings, "spirv", tool_identity(&translator_tool), tool_identity(&validator_tool),
+        tool_identity(&optimiser_tool));
+    return stage_result(from->exploration->stages, &translation);
+}
 
-    const clb_profile *device = compiled->setting->device;
+static uint32_t version_of(clb_part module)
+{
+    const unsigned char *header = module.data;
+    return header[6] * 10U + header[5];
+}
+
+static void complete(image_job *job)
+{
+    clb_image *image = &job->image;
+    image->format_version = version_of(image->part);
+    for (uint32_t m = 0; m < image->module_count; m++)
+        if (version_of(image->modules[m].part) > image->format_version)
+            image->format_version = version_of(image->modules[m].part);
+    image->producer = format("LLVM %d", CLBAKE_LLVM);
+
+    const clb_profile *device = job->compilation->exploration->device;
     clbake_error why = {0};
-    if (device && *device->il_versions && !clb_kind_named("spirv")->readable(&job->image, device, &why))
+    if (device && *device->il_versions && !clb_kind_named("spirv")->readable(image, device, &why))
         fatal("the module cannot be made for %s: %s", device->name, why.message);
 }
 
-const target_kind spirv_target = {"spirv", &spir_family, make, .prepare = prepare};
+const target_kind spirv_target = {
+    "spirv",          &spir_family,        .prepare = prepare, .output = "for-spirv", .join = join_bitcode,
+    .finish = finish, .complete = complete};

@@ -1,8 +1,7 @@
-// The command line and the outputs that check, compile and build share.
+// The command line that check, compile and build share.
 #include "command/command.h"
 
 #include "pipeline/profile_file.h"
-#include "support/files.h"
 #include "support/process.h"
 #include "targets/target.h"
 
@@ -10,33 +9,11 @@
 #include <string.h>
 
 typedef struct extras {
+    build_options options;
     strings variants, common;
     const char *targets, *device, *profile;
     bool depfile_wanted;
 } extras;
-
-void add_targets(request *asked, const char *list)
-{
-    strings names = split(list, ","), seen = {0};
-    FOR_EACH (name, names) {
-        target parsed;
-        if (!target_parse(&parsed, *name))
-            usage_error("unknown target '%s'; the targets are spirv, spir, ptx, sm_NN, native and source", *name);
-        if (strings_add_once(&seen, *name))
-            PUSH(&asked->targets, parsed);
-    }
-    if (!names.count)
-        usage_error("--target needs at least one target");
-}
-
-void use_native_device(request *asked, const clb_found_device *device)
-{
-    asked->native_device = &device->profile;
-    asked->native_number = format("%u:%u", device->platform_number, device->device_number);
-    FOR_EACH (each, asked->targets)
-        if (each->kind == &native_target && device->profile.compute_capability)
-            *each = (target){&cubin_target, each->name, device->profile.compute_capability};
-}
 
 build_options parse_options(strings words, const char *context)
 {
@@ -89,12 +66,12 @@ static feature_set parse_feature(const char *name)
     return named;
 }
 
-static void take_word(compiling *job, extras *more, const char *const **words)
+static void take_word(compile_options *job, extras *more, const char *const **words)
 {
     request *asked = &job->request;
     const char *value = NULL;
-    if (take_value(words, "-o", &job->output) || take_value(words, "-MF", &job->depfile) ||
-        take_value(words, "--save-spirv", &job->saved_spirv) || take_value(words, "--device", &more->device) ||
+    if (take_value(words, "-o", &job->paths.output) || take_value(words, "-MF", &job->paths.depfile) ||
+        take_value(words, "--save-spirv", &job->paths.spirv) || take_value(words, "--device", &more->device) ||
         take_value(words, "--profile", &more->profile) || take_flag(words, "-MD", &more->depfile_wanted) ||
         take_flag(words, "-v", &asked->verbose) || take_flag(words, "--json", &job->json))
         return;
@@ -109,7 +86,7 @@ static void take_word(compiling *job, extras *more, const char *const **words)
     } else if (***words != '-' || same(**words, "--")) {
         take_files(words, &asked->sources);
     } else {
-        size_t taken = options_take(&job->options, *words, &value);
+        size_t taken = options_take(&more->options, *words, &value);
         if (!taken)
             usage_error("%s", value);
         while (taken--)
@@ -121,76 +98,49 @@ static void choose_devices(request *asked, const extras *more)
 {
     if (more->device && more->profile)
         usage_error("give --device or --profile, not both");
-    bool native = false;
-    FOR_EACH (each, asked->targets)
-        native |= each->kind == &native_target;
+    bool native = request_has_target(asked, &native_target);
     if (native && more->profile)
         usage_error("the native target needs the device itself: give --device, not --profile");
     if (native)
-        use_native_device(asked, pick_device(more->device));
+        request_use_native_device(asked, pick_device(more->device));
     else if (more->device)
         asked->device = &pick_device(more->device)->profile;
     else if (more->profile)
         asked->device = profile_read(more->profile);
 }
 
-compiling parse_compiling(const char *const *words, const char *command, const char *default_targets)
+compile_options parse_compile_options(const char *const *words, const char *command)
 {
-    compiling job = {.request.check_only = same(command, "check")};
+    bool checks = same(command, "check");
+    compile_options job = {.request.goal = checks ? ONLY_CHECK : MAKE_BUNDLE};
+    output_paths *paths = &job.paths;
     request *asked = &job.request;
     extras more = {0};
     while (*words)
         take_word(&job, &more, &words);
     if (!asked->sources.count)
         usage_error("%s needs a source file", command);
-    if (asked->check_only && (job.output || job.depfile || more.depfile_wanted))
+    if (checks && (paths->output || paths->depfile || more.depfile_wanted))
         usage_error("check writes nothing, so it takes no -o, -MD or -MF");
-    if (!asked->check_only && !job.output)
+    if (!checks && !paths->output)
         usage_error("%s needs -o FILE", command);
-    if (job.saved_spirv && !same(command, "build"))
+    if (paths->spirv && !same(command, "build"))
         usage_error("--save-spirv is for build");
-    if (more.depfile_wanted && !job.depfile && job.output) {
-        const char *dot = strrchr(base_name(job.output), '.');
-        job.depfile = format("%.*s.d", (int)(dot ? (size_t)(dot - job.output) : strlen(job.output)), job.output);
+    if (more.depfile_wanted && !paths->depfile && paths->output) {
+        const char *dot = strrchr(base_name(paths->output), '.');
+        paths->depfile =
+            format("%.*s.d", (int)(dot ? (size_t)(dot - paths->output) : strlen(paths->output)), paths->output);
     }
     asked->targets_named = more.targets != NULL;
-    add_targets(asked, more.targets ? more.targets : default_targets);
+    request_add_targets(asked, more.targets               ? more.targets
+                               : same(command, "compile") ? spirv_target.name
+                                                          : DEFAULT_TARGETS);
     FOR_EACH (text, more.variants)
         add_variant(asked, more.common, *text);
     if (!more.variants.count)
-        PUSH(&asked->variants, (variant){"", job.options});
+        PUSH(&asked->variants, (variant){"", more.options});
     if (asked->verbose)
         process_set_verbose();
     choose_devices(asked, &more);
     return job;
-}
-
-program compile_or_exit(const compiling *job)
-{
-    program built = {.request = &job->request};
-    output_protect(job->output, job->request.sources);
-    program_build(&built);
-    diagnostics_print(&built.diagnostics, 1, job->json);
-    if (built.diagnostics.failed)
-        exit(EXIT_FAILURE);
-    return built;
-}
-
-int finish_compiling(const compiling *job, const program *built, const void *data, size_t size)
-{
-    const char *const outputs[] = {job->output, job->depfile, job->saved_spirv};
-    strings seen = {0};
-    for (size_t i = 0; i < COUNT(outputs); i++) {
-        if (outputs[i] && !strings_add_once(&seen, outputs[i]))
-            usage_error("two outputs are both named %s", outputs[i]);
-        if (outputs[i])
-            output_protect(outputs[i], built->files);
-    }
-    if (job->depfile) {
-        const char *text = depfile_text(built, job->output);
-        output_stage(job->depfile, text, strlen(text));
-    }
-    output_stage(job->output, data, size);
-    outputs_commit();
-    return EXIT_SUCCESS;
 }
