@@ -1,14 +1,15 @@
 // Linking libraries of builtins.
 #include "llvm/lower/steps.h"
 
+#include "llvm/lower/copying.h"
+
 #include <llvm-c/BitReader.h>
-#include <llvm-c/Linker.h>
 #include <sys/mman.h>
 
 typedef struct library {
     const char *path;
-    LLVMModuleRef opened; // until it is linked, which destroys it
-    bool *needed;         // in memory that jobs share with the resident process
+    LLVMModuleRef opened, linkable; // for its names, and in the job's own context
+    bool *needed;                   // in memory that jobs share with the resident process
 } library;
 
 static ARRAY(library) libraries;
@@ -18,7 +19,7 @@ void add_library(const char *path)
     bool *needed = mmap(NULL, sizeof *needed, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (needed == MAP_FAILED)
         fatal("out of memory");
-    PUSH(&libraries, (library){format("%s", path), NULL, needed});
+    PUSH(&libraries, (library){format("%s", path), .needed = needed});
 }
 
 // Each function is read only when it is linked.
@@ -31,9 +32,6 @@ static LLVMModuleRef read_library(const char *path, LLVMContextRef context)
         fatal("cannot read %s: %s", path, message);
     if (LLVMGetBitcodeModuleInContext2(context, contents, &module))
         fatal("%s is not bitcode that LLVM %d reads", path, LLVM_VERSION_MAJOR);
-    FOR_FUNCTIONS (function, module)
-        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
-            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
     return module;
 }
 
@@ -61,16 +59,6 @@ bool is_unresolved(LLVMValueRef function)
            !same(name, "__nvvm_reflect") && !same(name, "__translate_sampler_initializer");
 }
 
-static bool supplies_any(LLVMModuleRef supplier, LLVMModuleRef user)
-{
-    FOR_FUNCTIONS (function, user) {
-        LLVMValueRef offered = LLVMIsDeclaration(function) ? LLVMGetNamedFunction(supplier, name_of(function)) : NULL;
-        if (offered && !LLVMIsDeclaration(offered))
-            return true;
-    }
-    return false;
-}
-
 void link_libraries(lowering *job)
 {
     FOR_EACH (each, libraries) {
@@ -83,14 +71,10 @@ void link_libraries(lowering *job)
         open_library(each, job->backend);
         if (!supplies_any(each->opened, job->module))
             continue;
-        LLVMModuleRef supplier = each->opened;
-        if (job->backend->writes_no_bitcode)
-            each->opened = NULL;
-        else
-            supplier = read_library(each->path, LLVMGetGlobalContext());
-        LLVMSetTarget(supplier, LLVMGetTarget(job->module));
-        LLVMSetDataLayout(supplier, LLVMGetDataLayoutStr(job->module));
-        if (LLVMLinkModules2(job->module, supplier))
+        if (!each->linkable)
+            each->linkable =
+                job->backend->writes_no_bitcode ? each->opened : read_library(each->path, LLVMGetGlobalContext());
+        if (!link_from_library(each->linkable, job->module))
             fatal("cannot link %s", each->path);
     }
 }

@@ -42,17 +42,15 @@ static size_t *find_leaders(const lowering *job)
 
 static clb_part slice_of(const lowering *job, const size_t *leaders, size_t leader, uint32_t number)
 {
-    values kernels = {0}, reached = {0};
+    values kernels = {0};
     for (size_t k = leader; k < job->kernels.count; k++) {
         if (leaders[k] != leader)
             continue;
         kernel *member = &job->kernels.items[k];
         member->report.entry.module = number;
         PUSH(&kernels, member->function);
-        FOR_EACH (value, member->reached)
-            PUSH(&reached, *value);
     }
-    LLVMModuleRef slice = copy_kernels(job->module, kernels.items, kernels.count, reached.items, reached.count);
+    LLVMModuleRef slice = copy_kernels(job->module, kernels.items, kernels.count);
     buffer bitcode = bitcode_of(slice);
     LLVMDisposeModule(slice);
     return part_of(bitcode);
