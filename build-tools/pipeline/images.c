@@ -58,7 +58,7 @@ static void add_code(image_job *job, const target_kind *kind)
         image->kernels[k].module = module_of_slice[from->analysis.kernels.items[k].entry.module];
 }
 
-void make_image(image_job *job)
+void complete_image(image_job *job)
 {
     const target_kind *kind = kind_of_code(job->compilation->exploration->request, job->target);
     job->image = describe_image(job->compilation, job->target);

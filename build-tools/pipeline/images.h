@@ -12,6 +12,6 @@ const target_kind *kind_of_code(const request *asked, const target *wanted);
 void make_code(exploration *search);
 
 // Fills in job->image, from the compilation and the target.
-void make_image(image_job *job);
+void complete_image(image_job *job);
 
 #endif

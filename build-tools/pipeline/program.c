@@ -22,7 +22,7 @@ static void make_code_of_one(void *item)
 
 static void make_one_image(void *item)
 {
-    make_image(item);
+    complete_image(item);
     progress_advance();
 }
 
