@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #define PI 3.141592653589793238462643383279502884L
-enum { ITEMS = 4096, WORDS = 256, MAD_SAT = 10 };
+enum { ITEMS = 6144, EDGES = 44, WORDS = 256, MAD_SAT = 10, MOST_SHOWN = 4 };
 
 static clbake_program *programs[2];
 
@@ -83,39 +83,105 @@ static long double ulps_off(long double got, long double exact, bool wide)
     return fabsl(got - exact) / ldexpl(1, exponent - (wide ? DBL_MANT_DIG : FLT_MANT_DIG) + 1);
 }
 
-// Where the driver's own build is past the bound too, the fault is not ours.
-static void check_math(bool wide)
+// The edges of a type: as bits, since a signalling NaN would not survive a conversion.
+static uint64_t edge_bits(size_t index, bool wide)
 {
-    size_t size = wide ? sizeof(double) : sizeof(float);
-    void *in = allocate(size * 2 * ITEMS), *out[2] = {allocate(size * ITEMS), allocate(size * ITEMS)};
+    int fraction = wide ? DBL_MANT_DIG - 1 : FLT_MANT_DIG - 1;
+    uint64_t unit = 1ull << fraction, one = (wide ? 1023 : 127) * unit, infinity = 2 * one + unit;
+    const uint64_t magnitudes[EDGES / 2] = {
+        0,
+        1,
+        unit - 1,
+        unit, // zero, denormals, the least normal
+        one - unit,
+        one - 1,
+        one,
+        one + 1,
+        one + unit / 2,
+        one + unit, // 0.5, around 1, 1.5, 2
+        one + unit + unit / 2,
+        one + 7 * unit, // 3, 128
+        one + fraction * unit - 1,
+        one + fraction * unit + 1, // the last half, and an odd integer past it
+        one + 31 * unit,
+        one + 64 * unit, // past int, past long
+        infinity - unit - 1,
+        infinity - 1,
+        infinity, // half of the largest, the largest
+        infinity + 1,
+        infinity + (unit >> 6),
+        infinity + unit / 2, // signalling NaNs, and a quiet one
+    };
+    return magnitudes[index / 2] | (uint64_t)(index % 2) << (wide ? 63 : 31);
+}
+
+// Pairs of operands: every two edges, and then random ones.
+static void *math_inputs(bool wide)
+{
+    void *in = allocate((wide ? sizeof(double) : sizeof(float)) * 2 * ITEMS);
     uint64_t seed = 7;
-    for (size_t i = 0; i < 2 * (size_t)ITEMS; i++)
-        if (wide)
+    for (size_t i = 0; i < 2 * (size_t)ITEMS; i++) {
+        size_t pair = i / 2;
+        uint64_t bits = edge_bits((i % 2 ? pair / EDGES : pair) % EDGES, wide);
+        if (pair < (size_t)EDGES * EDGES && wide)
+            ((uint64_t *)in)[i] = bits;
+        else if (pair < (size_t)EDGES * EDGES)
+            ((uint32_t *)in)[i] = (uint32_t)bits;
+        else if (wide)
             ((double *)in)[i] = random_real(&seed, wide);
         else
             ((float *)in)[i] = (float)random_real(&seed, wide);
-    clbake_buffer d_in = clbake_upload(device, in, size * 2 * ITEMS, &err),
-                  d_out = clbake_alloc(device, size * ITEMS, &err);
+    }
+    return in;
+}
+
+static bool is_signalling(const void *array, size_t i, bool wide)
+{
+    return isnan(element(array, i, wide)) &&
+           !(wide ? ((const uint64_t *)array)[i] >> 51 & 1 : ((const uint32_t *)array)[i] >> 22 & 1);
+}
+
+// Each run starts from a value that no function gives here.
+static void *math_results(clbake_program *program, clbake_buffer d_in, cl_int which, bool wide)
+{
+    size_t size = (wide ? sizeof(double) : sizeof(float)) * ITEMS;
+    void *out = memset(allocate(size), 0xA5, size);
+    clbake_buffer d_out = clbake_upload(device, out, size, &err);
     clbake_grid grid = clbake_range(ITEMS);
+    clbake_launch(program, wide ? "math_double" : "math_float", &grid,
+                  (clbake_arg[]){BUFFER_ARG(d_in), BUFFER_ARG(d_out), VALUE_ARG(which)}, 3, &err);
+    clbake_download(d_out, out, &err);
+    clbake_free(d_out);
+    assert_ok(err);
+    return out;
+}
+
+static void check_math(bool wide)
+{
+    const void *in = math_inputs(wide);
+    clbake_buffer d_in = clbake_upload(device, in, (wide ? sizeof(double) : sizeof(float)) * 2 * ITEMS, &err);
     unsigned faulty = 0;
     for (cl_int which = 0; which < (cl_int)LENGTH(functions); which++) {
-        for (int way = 0; way < 2; way++) {
-            clbake_launch(programs[way], wide ? "math_double" : "math_float", &grid,
-                          (clbake_arg[]){BUFFER_ARG(d_in), BUFFER_ARG(d_out), VALUE_ARG(which)}, 3, &err);
-            clbake_download(d_out, out[way], &err);
-        }
-        assert_ok(err);
+        const void *online = math_results(programs[ONLINE], d_in, which, wide),
+                   *offline = math_results(programs[OFFLINE], d_in, which, wide);
+        unsigned wrong = 0, excused = 0;
         for (size_t i = 0; i < ITEMS; i++) {
-            long double x = element(in, 2 * i, wide), y = element(in, 2 * i + 1, wide),
-                        got = element(out[OFFLINE], i, wide);
+            long double x = element(in, 2 * i, wide), y = element(in, 2 * i + 1, wide), got = element(offline, i, wide);
             long double exact = references[which](x, y, (int)(i % 41) - 20), error = ulps_off(got, exact, wide);
-            if (error > functions[which].ulps[wide] && error > ulps_off(element(out[ONLINE], i, wide), exact, wide)) {
-                print_error("%s of %La, %La, %d is %La and not %La: %.3Lg ULPs\n", functions[which].name, x, y,
-                            (int)(i % 41) - 20, got, exact, error);
-                faulty++;
-                break;
-            }
+            // Where a quiet NaN is ignored, as by fmax, a signalling one need not be.
+            if (error <= functions[which].ulps[wide] ||
+                (isnan(got) && (is_signalling(in, 2 * i, wide) || is_signalling(in, 2 * i + 1, wide))))
+                continue;
+            // On NVIDIA the math is clbake's. Elsewhere it is the driver's, which may be no better from source.
+            if (!driver_is("NVIDIA") && error <= ulps_off(element(online, i, wide), exact, wide))
+                excused++;
+            else if (wrong++ < MOST_SHOWN)
+                print_error("%s of %a, %a, %d is %a and not %a: %.3Lg ULPs\n", functions[which].name, (double)x,
+                            (double)y, (int)(i % 41) - 20, (double)got, (double)exact, error);
         }
+        faulty += wrong > 0 || excused > ITEMS / 4;
+        if (excused)
+            print_message("the driver's own %s is past its bound %u times\n", functions[which].name, excused);
     }
     assert_int_equal(faulty, 0);
 }

@@ -29,6 +29,7 @@ static void run_filter(clbake_program *program, const clb_signature *kernel, flo
     static const cl_int side = SIDE;
     clbake_arg args[MOST_ARGS] = {0};
     cl_mem images[MOST_ARGS] = {0}, output = NULL;
+    const float *before = result;
     unsigned count = 0;
     uint64_t seed = 9;
     while (count < kernel->argument_count) {
@@ -41,6 +42,7 @@ static void run_filter(clbake_program *program, const clb_signature *kernel, flo
             images[count] = make_image(CL_MEM_OBJECT_IMAGE2D, (cl_image_format){CL_RGBA, CL_FLOAT}, sides,
                                        CL_MEM_READ_WRITE, values);
             output = written ? images[count] : output;
+            before = written ? values : before;
             args[count] = (clbake_arg)IMAGE_ARG(images[count]);
         } else {
             args[count] = (clbake_arg){CLBAKE_ARG_VALUE, same(arg->type.name, "int") ? (const void *)&side : values,
@@ -52,6 +54,7 @@ static void run_filter(clbake_program *program, const clb_signature *kernel, flo
     clbake_launch(program, kernel->name, &grid, args, count, &err);
     assert_ok(err);
     read_image(output, sides, result);
+    assert_memory_not_equal(result, before, VALUES * sizeof *result);
     while (count--)
         if (images[count])
             clReleaseMemObject(images[count]);

@@ -57,6 +57,7 @@ static void check_reads(const char *kernel, cl_mem image, clbake_sampler sampler
         clbake_download(d_out, out[way], &err);
     }
     assert_ok(err);
+    assert_memory_not_equal(out[ONLINE], allocate(size), size);
     clbake_comparison found;
     if (!clbake_compare(out[OFFLINE], out[ONLINE], size / sizeof(float), &(clbake_tolerance){.absolute = 1e-5}, &found,
                         &err))

@@ -43,6 +43,13 @@ UNARY(float, half_rsqrt, float, native_rsqrt(x))
     BUILTIN T fast_normalize(T x) { return dot(x, x) == 0 ? x : x * native_rsqrt(dot(x, x)); }
 FAST_GEOMETRY(float) FAST_GEOMETRY(float2) FAST_GEOMETRY(float3) FAST_GEOMETRY(float4)
 
+// libclc's own versions of these miss signalling NaNs.
+BUILTIN double acos(double x), asin(double x), atan(double x), atan2(double x, double y);
+UNARY(double, acospi, double, x != x ? x : acos(x) / M_PI)
+UNARY(double, asinpi, double, x != x ? x : asin(x) / M_PI)
+UNARY(double, atanpi, double, x != x ? x : atan(x) / M_PI)
+BINARY(double, atan2pi, double, x != x || y != y ? x + y : atan2(x, y) / M_PI)
+
 // libclc's float versions of these take denormals for zero. Its double ones give the same answers for all else.
 BUILTIN double rootn(double x, int n);
 BINARY(float, rootn, int, rootn((double)x, y))
@@ -57,3 +64,8 @@ BINARY(float, rootn, int, rootn((double)x, y))
     }
 #define ALL_REMQUOS(S, unused) REMQUO(, , , S) EACH_WIDTH(REMQUO, S)
 EACH_SPACE(ALL_REMQUOS, )
+
+#define SMOOTHSTEP(n, l, h, T)                                                                                         \
+    BUILTIN T##n smoothstep(T##n from, T##n to, T##n x);                                                               \
+    BUILTIN T##n smoothstep(T from, T to, T##n x) { return smoothstep((T##n)from, (T##n)to, x); }
+EACH_WIDTH(SMOOTHSTEP, double)

@@ -19,9 +19,20 @@ RELAXABLE(sin) RELAXABLE(cos) RELAXABLE(tan) RELAXABLE(exp) RELAXABLE(exp10) REL
 PRECISE(acos) PRECISE(acosh) PRECISE(asin) PRECISE(asinh) PRECISE(atan) PRECISE(atanh) PRECISE(cbrt) PRECISE(cosh)
 PRECISE(cospi) PRECISE(erf) PRECISE(erfc) PRECISE(exp2) PRECISE(expm1) PRECISE(lgamma) PRECISE(log1p) PRECISE(logb)
 PRECISE(sinh) PRECISE(sinpi) PRECISE(tanh) PRECISE(tgamma)
-OF_TWO(atan2, float, double) OF_TWO(fmod, float, double) OF_TWO(hypot, float, double) OF_TWO(pow, float, double)
+OF_TWO(atan2, float, double) OF_TWO(fmod, float, double) OF_TWO(pow, float, double)
 OF_TWO(remainder, float, double) OF_TWO(ldexp, int, int)
 EACH_WIDTH(SPLAT_2, float, ldexp, int) EACH_WIDTH(SPLAT_2, double, ldexp, int)
+
+// A side that is too short to count is left out, since libdevice would round the largest number up to infinity.
+#define HYPOT(T, suffix, negligible)                                                                                   \
+    T __nv_hypot##suffix(T, T);                                                                                        \
+    HELPER T hypotenuse(T x, T y)                                                                                      \
+    {                                                                                                                  \
+        T a = __builtin_fabs##suffix(x), b = __builtin_fabs##suffix(y);                                                \
+        return b < a * negligible ? a : a < b * negligible ? b : __nv_hypot##suffix(x, y);                             \
+    }                                                                                                                  \
+    BINARY(T, hypot, T, hypotenuse(x, y))
+HYPOT(float, f, 0x1p-12f) HYPOT(double, , 0x1p-26)
 
 double __nv_rsqrt(double);
 UNARY(double, rsqrt, double, __nv_rsqrt(x))

@@ -35,8 +35,10 @@ static void copy_from_constant_memory(LLVMModuleRef module, LLVMValueRef copy)
     LLVMSetGlobalConstant(moved, true);
     LLVMSetLinkage(moved, LLVMPrivateLinkage);
     LLVMSetAlignment(moved, LLVMGetAlignment(source));
-    LLVMBuildMemCpy(builder_before(copy), LLVMGetOperand(copy, 0), LLVMGetAlignment(source), moved,
-                    LLVMGetAlignment(source), LLVMGetOperand(copy, 2));
+    LLVMAttributeRef aligned = LLVMGetCallSiteEnumAttribute(copy, 1, attribute_kind("align"));
+    LLVMBuildMemCpy(builder_before(copy), LLVMGetOperand(copy, 0),
+                    aligned ? (unsigned)LLVMGetEnumAttributeValue(aligned) : 1, moved, LLVMGetAlignment(source),
+                    LLVMGetOperand(copy, 2));
     replace_instruction(copy, NULL);
 }
 

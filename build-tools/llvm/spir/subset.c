@@ -132,6 +132,19 @@ static void bound_dimension(LLVMValueRef call)
     replace_instruction(call, result);
 }
 
+// SPIR-V declares a function's variables before all else, and debug information can stand among them.
+static void gather_variables(LLVMValueRef function)
+{
+    LLVMValueRef start = NULL;
+    FOR_INSTRUCTIONS (instruction, function)
+        if (!LLVMIsAAllocaInst(instruction)) {
+            start = start ? start : instruction;
+        } else if (start && LLVMIsAConstant(LLVMGetOperand(instruction, 0))) {
+            LLVMInstructionRemoveFromParent(instruction);
+            LLVMInsertIntoBuilder(builder_before(start), instruction);
+        }
+}
+
 static bool is_only_read(LLVMValueRef pointer)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
@@ -204,6 +217,7 @@ static void separate_targets(LLVMValueRef branch)
 
 bool restrict_to_spir(LLVMModuleRef module)
 {
+    DEBUG_VALUES_AS_CALLS(module);
     // The same goes for a switch.
     run_passes(module, "function(" LOWER_SWITCH_PASS ")", NULL);
     remove_hints(module);
@@ -214,6 +228,7 @@ bool restrict_to_spir(LLVMModuleRef module)
             separate_targets(LLVMGetBasicBlockTerminator(block));
         FOR_INSTRUCTIONS (instruction, function)
             bound_dimension(instruction);
+        gather_variables(function);
         if (is_kernel(function))
             copy_written_arguments(function);
     }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // As clang's header has them.
-enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2, IMAGE_FENCE = 4, ORDER_SEQ_CST = 5, SCOPE_DEVICE = 2 };
+enum { LOCAL_FENCE = 1, GLOBAL_FENCE = 2, IMAGE_FENCE = 4, ORDER_SEQ_CST = 5, SCOPE_ALL_DEVICES = 3 };
 // As SPIR-V has them.
 enum { SPIRV_DEVICE = 1, SPIRV_RELAXED = 0 };
 
@@ -101,19 +101,23 @@ static bool writes_and_reads_an_image(LLVMModuleRef module)
     return false;
 }
 
-// The flags, order and scope of a fence must be constants. One that is chosen at run time becomes the strongest.
-static void strengthen_fence(LLVMValueRef call)
+static void settle(LLVMValueRef call, unsigned operand, unsigned strongest)
+{
+    if (!LLVMIsAConstantInt(LLVMGetOperand(call, operand)))
+        LLVMSetOperand(call, operand, word(strongest));
+}
+
+// Orders and scopes must be constants. One that is chosen at run time becomes the strongest.
+static void settle_order_and_scope(LLVMValueRef call, LLVMValueRef builtin)
 {
     unsigned count = LLVMGetNumArgOperands(call);
-    for (unsigned i = 0; i < count; i++) {
-        if (LLVMIsAConstantInt(LLVMGetOperand(call, i)))
-            continue;
-        unsigned images = writes_and_reads_an_image(LLVMGetGlobalParent(function_of(call))) ? IMAGE_FENCE : 0;
-        LLVMSetOperand(call, i,
-                       word(i == 0           ? LOCAL_FENCE | GLOBAL_FENCE | images
-                            : i == count - 1 ? SCOPE_DEVICE
-                                             : ORDER_SEQ_CST));
-    }
+    if (strstr(name_of(builtin), "12memory_scope"))
+        settle(call, --count, SCOPE_ALL_DEVICES);
+    if (!strstr(name_of(builtin), "12memory_order"))
+        return;
+    settle(call, --count, ORDER_SEQ_CST);
+    if (after(source_name_of(builtin), "atomic_compare_exchange_"))
+        settle(call, --count, ORDER_SEQ_CST);
 }
 
 static bool is_fence(const char *name)
@@ -133,13 +137,15 @@ void rewrite_spirv_builtins(LLVMModuleRef module)
             continue;
         const char *name = source_name_of(builtin);
         values calls = calls_of(builtin);
-        FOR_EACH (call, calls)
+        FOR_EACH (call, calls) {
+            settle_order_and_scope(*call, builtin);
             if (after(name, "atomic_compare_exchange_"))
                 exchange_bits(*call, builtin);
             else if (is_fence(name))
-                strengthen_fence(*call);
+                settle(*call, 0, LOCAL_FENCE | GLOBAL_FENCE | (writes_and_reads_an_image(module) ? IMAGE_FENCE : 0));
             else if (after(name, "atom"))
                 widen_classic_atomic(*call, builtin);
+        }
     }
     run_passes(module, "strip-dead-prototypes", NULL);
 }

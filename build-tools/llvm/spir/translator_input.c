@@ -127,7 +127,6 @@ static void point_at_first_characters(LLVMModuleRef module)
 
 void finish_for_spirv(LLVMModuleRef module)
 {
-    DEBUG_VALUES_AS_CALLS(module);
     rewrite_spirv_builtins(module);
     split_long_tables(module);
     point_at_first_characters(module);
