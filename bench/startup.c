@@ -78,7 +78,7 @@ static void measure(const clbake_device *device, const char *name, const char *k
     report_ratio("startup", name, "native against online, cold", launch[ONLINE_COLD] / launch[NATIVE_COLD],
                  large_cubin ? 100 : 20);
     report_ratio("startup", name, "second start against first", launch[PORTABLE_COLD] / launch[PORTABLE_WARM],
-                 device->profile.worth_caching ? 20 : 0);
+                 device->profile.quirks.worth_caching ? 20 : 0);
     report_ratio("startup", name, "first process, cache on against off",
                  process[PORTABLE_UNCACHED] / process[PORTABLE_COLD], 1 / 1.1);
 }

@@ -1,7 +1,7 @@
 // clbake devices.
 #include "command/command.h"
 
-#include "load/kinds.h"
+#include "driver/kinds.h"
 #include "pipeline/profile_file.h"
 #include "support/files.h"
 

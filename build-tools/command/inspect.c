@@ -2,7 +2,7 @@
 #include "command/command.h"
 
 #include "bundle/stored.h"
-#include "load/kinds.h"
+#include "driver/kinds.h"
 #include "support/files.h"
 
 #include <stdlib.h>

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 typedef struct loaded_bundle {
+    const cl_icd_dispatch *cl;
     clbake_device *device;
     cl_program program;
     clbake_load_info info;
@@ -16,12 +17,14 @@ typedef struct loaded_bundle {
 static loaded_bundle load_bundle(const char *path, const char *device, const char *variant)
 {
     clbake_error err = {0};
-    loaded_bundle loaded = {.device = clbake_open(&(clbake_options){.device = device}, &err)};
+    loaded_bundle loaded = {
+        .cl = clb_system_opencl(&err),
+        .device = clbake_open(&(clbake_options){.device = device, .bundle = &(clbake_bundle){.path = path}}, &err)};
     clbake_load_options options = {.variant = variant, .info = &loaded.info};
     if (loaded.device)
         loaded.program =
             clbake_build(clbake_info(loaded.device)->context, &(clbake_bundle){.path = path}, &options, &err);
-    char *names = loaded.program ? clb_kernel_names(loaded.program) : NULL;
+    char *names = loaded.program ? clb_kernel_names(loaded.cl, loaded.program) : NULL;
     if (!names)
         fatal("%s", err.status ? err.message : "out of memory");
     loaded.kernels = split(names, ";");
@@ -46,7 +49,7 @@ int run_load(const char *const *words)
         cl_kernel kernel = clbake_create_kernel(loaded.program, &(clbake_bundle){.path = path}, *name, &err);
         if (!kernel)
             fatal("%s", err.message);
-        clb_cl.clReleaseKernel(kernel);
+        loaded.cl->clReleaseKernel(kernel);
     }
     double milliseconds = loaded.info.milliseconds + 1e3 * (clbake_seconds() - start);
     const clbake_device_info *info = clbake_info(loaded.device);
@@ -64,7 +67,7 @@ int run_load(const char *const *words)
                loaded.info.cached ? " from the cache" : "", loaded.kernels.count, loaded.kernels.count == 1 ? "" : "s",
                milliseconds);
     }
-    clb_cl.clReleaseProgram(loaded.program);
+    loaded.cl->clReleaseProgram(loaded.program);
     clbake_close(loaded.device);
     return EXIT_SUCCESS;
 }

@@ -84,16 +84,15 @@ static void add_loaders(writer *out, const launcher_set *set)
 {
     const char *handle = set->handle, *load_with = c_claim(&out->taken, format("%s_load_with", handle));
     const char *choice =
-        !set->variant ? ""
-                      : format("    clbake_load_options chosen = options ? *options : (clbake_load_options){0};\n"
-                               "    chosen.variant = %s;\n    options = &chosen;\n",
-                               c_string(set->variant, strlen(set->variant)));
+        format("    clbake_load_options chosen = options ? *options : (clbake_load_options){0};\n"
+               "    chosen.lasting = true;\n%s",
+               set->variant ? format("    chosen.variant = %s;\n", c_string(set->variant, strlen(set->variant))) : "");
     buffer_print(&out->types, "typedef struct %s %s;\n\n", handle, handle);
     add_function(out,
                  "Loads the best image for the device. The program lasts until it is unloaded or the device is closed.",
                  format("%s *%s(clbake_device *device, const clbake_load_options *options, clbake_error *err)", handle,
                         load_with),
-                 format("%s    return (%s *)clbake_load(device, &%s, options, err);\n", choice, handle, out->bundle));
+                 format("%s    return (%s *)clbake_load(device, &%s, &chosen, err);\n", choice, handle, out->bundle));
     add_function(out, NULL,
                  format("%s *%s(clbake_device *device, clbake_error *err)", handle,
                         c_claim(&out->taken, format("%s_load", handle))),
@@ -154,7 +153,7 @@ generated embed_generate(const char *name, const stored_bundle *bundle, const ch
 {
     const char *prefix = c_identifier(name);
     writer out = {0};
-    ADD(&out.taken, "bundle_bytes", "main");
+    ADD(&out.taken, "bundle_bytes", "expect_bundle", "forget_bundle", "main");
     out.bundle = c_claim(&out.taken, format("%s_bundle", prefix));
     const char *build = c_claim(&out.taken, format("%s_build", prefix));
     add_function(&out, "For a context of your own: replaces clCreateProgramWithSource and clBuildProgram.",
@@ -175,5 +174,10 @@ generated embed_generate(const char *name, const stored_bundle *bundle, const ch
         notice, out.usage_example, prefix, prefix, buffer_text(out.types), out.bundle, out.declarations.data);
     buffer_print(&files.source, "%s#include \"%s.h\"\n\n%s\nconst clbake_bundle %s = {bundle_bytes, %zu, NULL};\n%s",
                  notice, name, bytes, out.bundle, bundle->bytes.size, out.definitions.data);
+    buffer_print(&files.source,
+                 "\n// So that clbake_open prefers a device on which these kernels load.\n#ifdef __GNUC__\n"
+                 "__attribute__((constructor)) static void expect_bundle(void)\n{\n    clbake_expect(&%s);\n}\n\n"
+                 "__attribute__((destructor)) static void forget_bundle(void)\n{\n    clbake_forget(&%s);\n}\n#endif\n",
+                 out.bundle, out.bundle);
     return files;
 }

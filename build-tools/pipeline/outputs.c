@@ -1,7 +1,7 @@
 #include "pipeline/outputs.h"
 
 #include "bundle/stored.h"
-#include "load/kinds.h"
+#include "driver/kinds.h"
 #include "pipeline/profile_file.h"
 #include "support/files.h"
 #include "targets/target.h"

@@ -1,4 +1,4 @@
-// A reduction: local memory sized by the work-group, and tuning.
+// A reduction: local memory sized by the work-group, a stated set of sizes, and tuning.
 #include "../example.h"
 #include "reduce_cl.h"
 
@@ -21,7 +21,9 @@ int main(int argc, char **argv)
         reduce_cl *kernels = reduce_cl_load_with(device, &(clbake_load_options){.info = &loaded}, &err);
         clbake_buffer d_values = clbake_upload(device, values, n * sizeof *values, &err);
         clbake_buffer d_total = clbake_upload(device, &zero, sizeof zero, &err);
-        clbake_grid grid = clbake_guarded(clbake_range((n + VALUES_PER_ITEM - 1) / VALUES_PER_ITEM));
+        // The kernel sees its work-group, so only we can say which sizes are right: here, any that the device has.
+        clbake_grid grid =
+            clbake_any_size(clbake_guarded(clbake_range((n + VALUES_PER_ITEM - 1) / VALUES_PER_ITEM)), 0);
         clbake_local partial = clbake_local_per_item(sizeof(cl_uint));
 
         clbake_tuning tuning = {.budget_seconds = 0.5};

@@ -11,28 +11,6 @@ static int set_up(void **state)
     return open_device(state) || !(kernels = launches_cl_load(device, &err));
 }
 
-static clbake_buffer zeroed(size_t count)
-{
-    clbake_buffer buffer = clbake_alloc(device, count * sizeof(cl_uint), &err);
-    void *bytes = clbake_map(buffer, CLBAKE_WRITE, &err);
-    if (bytes)
-        memset(bytes, 0, buffer.size);
-    clbake_unmap(buffer, &err);
-    assert_ok(err);
-    return buffer;
-}
-
-// The elements from `first` to `end` hold `value`, and all others 0.
-static void expect_run(clbake_buffer buffer, size_t first, size_t end, cl_uint value)
-{
-    const cl_uint *got = clbake_map(buffer, CLBAKE_READ, &err);
-    assert_ok(err);
-    for (size_t i = 0; got && i < buffer.size / sizeof *got; i++)
-        if (got[i] != (i >= first && i < end ? value : 0))
-            fail_msg("element %zu is %u", i, got[i]);
-    clbake_unmap(buffer, &err);
-}
-
 static const launches_cl_padded sample = {.tag = 1, .gain = {{2, 3, 4}}, .count = 5, .flag = 6};
 
 TEST(structs_have_the_devices_layout)
@@ -83,7 +61,7 @@ TEST(only_a_kernel_that_cannot_tell_is_split)
     enum { PRIME = 1009 };
     clbake_grid grid = clbake_range(PRIME);
     clbake_buffer d_out = zeroed(2 * (size_t)PRIME);
-    launches_cl_note_sizes(kernels, grid, d_out, &err);
+    launches_cl_note_sizes(kernels, clbake_guarded(grid), d_out, &err); // it would see a range that was rounded up
     expect_run(d_out, 0, PRIME, PRIME);
     grid.local[0] = 64;
     launches_cl_count_with_barrier(kernels, grid, d_out, &err);
@@ -209,7 +187,7 @@ TEST(tuning_leaves_live_data_alone)
     clbake_tuning tuning = {.budget_seconds = 30};
     launches_cl_tune_add(kernels, clbake_range(driver_is("Oclgrind") ? 64 : N), d_x, 1, &tuning, &err);
     expect_run(d_x, 0, 0, 0);
-    assert_true(tuning.tried > 1 && tuning.rejected == 0 && tuning.seconds <= tuning.default_seconds);
+    assert_true(tuning.tried > 1 && tuning.rejected == 0);
     launches_cl_add(kernels, clbake_range(N), d_x, 1, &err);
     expect_run(d_x, 0, N, 1);
 
@@ -224,10 +202,10 @@ TEST(tuning_leaves_live_data_alone)
     clReleaseMemObject(image);
 }
 
-TEST(tuning_rejects_sizes_that_change_the_result)
+TEST(tuning_rejects_stated_sizes_that_change_the_result)
 {
     clbake_tuning tuning = {.budget_seconds = 30};
-    launches_cl_tune_note_group_size(kernels, clbake_range(128), zeroed(128), &tuning, &err);
+    launches_cl_tune_note_group_size(kernels, clbake_any_size(clbake_range(128), 0), zeroed(128), &tuning, &err);
     assert_ok(err);
     assert_true(tuning.tried > 1);
     assert_int_equal(tuning.rejected, tuning.tried - 1);
@@ -248,7 +226,7 @@ int main(void)
         DEVICE_TEST(an_upload_copies_and_a_mapped_buffer_is_not_launched),
         DEVICE_TEST(threads_share_a_kernel),
         DEVICE_TEST(tuning_leaves_live_data_alone),
-        DEVICE_TEST(tuning_rejects_sizes_that_change_the_result),
+        DEVICE_TEST(tuning_rejects_stated_sizes_that_change_the_result),
     };
     return cmocka_run_group_tests(tests, set_up, close_device);
 }

@@ -9,7 +9,6 @@ mkdir -p "${names[@]/#/$work/corpus/}"
 cp "$ROOT"/tests/fixtures/*.clb "$work/corpus/bundle"
 cp "$ROOT"/tests/fixtures/*.profile "$work/corpus/profile"
 echo "-D A=1 -I \"a b\" -cl-std=CL3.0 -cl-fast-relaxed-math -UB '\\''" >"$work/corpus/options/seed"
-{ printf 'poclbin\0%012d\1\0\0\0\31' 0 && head -c 19 /dev/zero && printf '\1\0\0\0k'; } >"$work/corpus/pocl/seed"
 for name in ${ONLY:-${names[*]}}; do
     if CLBAKE_CACHE=$work/entries "$work/$name" -max_total_time="${SECONDS_EACH:-600}" -timeout=10 -artifact_prefix="$work/" \
         "$work/corpus/$name" >"$work/$name.log" 2>&1; then record passed; else record failed; fi

@@ -20,15 +20,27 @@ struct _cl_context {
 };
 struct _cl_program {
     const cl_icd_dispatch *dispatch;
-    cl_uint count;
+    cl_uint count, references;
     cl_device_id devices[2];
     char images[2][MOCK_IMAGE_SIZE];
+};
+struct _cl_kernel {
+    const cl_icd_dispatch *dispatch;
+    char image[MOCK_IMAGE_SIZE];
+};
+struct _cl_command_queue {
+    const cl_icd_dispatch *dispatch;
+};
+struct _cl_event {
+    const cl_icd_dispatch *dispatch;
 };
 
 static struct _cl_platform_id platform = {&dispatch};
 static struct _cl_device_id devices[2] = {{&dispatch}, {&dispatch}};
 static const cl_device_id device_ids[2] = {&devices[0], &devices[1]};
 static struct _cl_context context = {&dispatch};
+static struct _cl_command_queue queue = {&dispatch};
+static struct _cl_event event = {&dispatch};
 
 static cl_uint device_count(void)
 {
@@ -79,6 +91,8 @@ static cl_int get_device_info(cl_device_id self, cl_device_info query, size_t si
     case CL_DEVICE_PLATFORM: return NUMBER(cl_platform_id, &platform);
     case CL_DEVICE_TYPE: return NUMBER(cl_device_type, CL_DEVICE_TYPE_CPU);
     case CL_DEVICE_LOCAL_MEM_SIZE: return NUMBER(cl_ulong, 32768);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        return answer((size_t[]){256, 256, 256}, sizeof(size_t[3]), size, value, needed);
     case CL_DEVICE_ADDRESS_BITS: return NUMBER(cl_uint, mock.address_bits);
     case CL_DEVICE_ENDIAN_LITTLE: return NUMBER(cl_bool, !mock.big_endian);
     case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: return NUMBER(cl_uint, mock.compute_capability / 10);
@@ -111,7 +125,7 @@ static cl_program with_binary(cl_context self, cl_uint count, const cl_device_id
     cl_program program = calloc(1, sizeof *program);
     *code = program ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (program)
-        *program = (struct _cl_program){.dispatch = &dispatch, .count = count};
+        *program = (struct _cl_program){.dispatch = &dispatch, .count = count, .references = 1};
     for (cl_uint i = 0; program && i < count; i++) {
         program->devices[i] = ids[i];
         snprintf(program->images[i], MOCK_IMAGE_SIZE, "%.*s", (int)sizes[i], (const char *)images[i]);
@@ -145,7 +159,9 @@ static cl_program with_source(cl_context self, cl_uint count, const char **texts
 static cl_int build_program(cl_program self, cl_uint count, const cl_device_id *ids, const char *options,
                             void(CL_CALLBACK *notify)(cl_program, void *), void *user)
 {
-    (void)count, (void)ids, (void)options, (void)notify, (void)user;
+    (void)count, (void)ids, (void)notify, (void)user;
+    if (options && *options)
+        snprintf(mock.options, sizeof mock.options, "%s", options);
     bool refused =
         strstr(self->images[0], "broken") || (mock.refuses_own_binaries && strstr(self->images[0], "binary of"));
     return refused ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
@@ -180,18 +196,93 @@ static cl_int get_build_info(cl_program self, cl_device_id device, cl_program_bu
     return TEXT(image);
 }
 
+static cl_int retain_program(cl_program self)
+{
+    self->references++;
+    return CL_SUCCESS;
+}
+
 static cl_int release_program(cl_program self)
 {
-    free(self);
+    if (!--self->references)
+        free(self);
     return CL_SUCCESS;
 }
 
 static cl_kernel create_kernel(cl_program self, const char *name, cl_int *code)
 {
-    (void)self, (void)name;
-    *code = CL_INVALID_KERNEL_NAME;
-    return NULL;
+    *code = strstr(self->images[0], "barren")                           ? CL_OUT_OF_RESOURCES
+            : strcmp(name, "first") == 0 || strcmp(name, "second") == 0 ? CL_SUCCESS
+                                                                        : CL_INVALID_KERNEL_NAME;
+    cl_kernel kernel = *code == CL_SUCCESS ? malloc(sizeof *kernel) : NULL;
+    if (kernel) {
+        kernel->dispatch = &dispatch;
+        memcpy(kernel->image, self->images[0], MOCK_IMAGE_SIZE);
+    }
+    return kernel;
 }
+
+static cl_int release_kernel(cl_kernel self)
+{
+    free(self);
+    return CL_SUCCESS;
+}
+
+static cl_int get_kernel_info(cl_kernel self, cl_kernel_info query, size_t size, void *value, size_t *needed)
+{
+    (void)self, (void)query;
+    return NUMBER(cl_uint, 0);
+}
+
+static cl_int get_group_info(cl_kernel self, cl_device_id device, cl_kernel_work_group_info query, size_t size,
+                             void *value, size_t *needed)
+{
+    (void)self, (void)device;
+    switch (query) {
+    case CL_KERNEL_WORK_GROUP_SIZE: return NUMBER(size_t, 256);
+    case CL_KERNEL_LOCAL_MEM_SIZE: return NUMBER(cl_ulong, mock.local_bytes);
+    default: return answer((size_t[3]){0}, sizeof(size_t[3]), size, value, needed);
+    }
+}
+
+static cl_command_queue create_queue(cl_context self, cl_device_id device, cl_command_queue_properties properties,
+                                     cl_int *code)
+{
+    (void)self, (void)device, (void)properties;
+    *code = CL_SUCCESS;
+    return &queue;
+}
+
+static cl_int enqueue_kernel(cl_command_queue self, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                             const size_t *global, const size_t *local, cl_uint count, const cl_event *wait,
+                             cl_event *done)
+{
+    (void)self, (void)dimensions, (void)offset, (void)count, (void)wait;
+    memcpy(mock.launched, kernel->image, MOCK_IMAGE_SIZE);
+    mock.global = *global;
+    mock.local = local ? *local : 0;
+    if (done)
+        *done = &event;
+    return CL_SUCCESS;
+}
+
+static cl_int flush(cl_command_queue self)
+{
+    (void)self;
+    mock.flushes++;
+    return CL_SUCCESS;
+}
+
+// The one context, queue and event last for ever.
+#define DOES_NOTHING(name, type)                                                                                       \
+    static cl_int name(type self)                                                                                      \
+    {                                                                                                                  \
+        (void)self;                                                                                                    \
+        return CL_SUCCESS;                                                                                             \
+    }
+DOES_NOTHING(leave_context, cl_context)
+DOES_NOTHING(leave_queue, cl_command_queue)
+DOES_NOTHING(leave_event, cl_event)
 
 static cl_int list_platforms(cl_uint room, cl_platform_id *ids, cl_uint *count)
 {
@@ -230,5 +321,17 @@ static const cl_icd_dispatch dispatch = {
     .clGetProgramBuildInfo = get_build_info,
     .clReleaseProgram = release_program,
     .clCreateKernel = create_kernel,
+    .clRetainProgram = retain_program,
+    .clReleaseKernel = release_kernel,
+    .clGetKernelInfo = get_kernel_info,
+    .clGetKernelWorkGroupInfo = get_group_info,
+    .clCreateCommandQueue = create_queue,
+    .clEnqueueNDRangeKernel = enqueue_kernel,
+    .clFlush = flush,
+    .clFinish = leave_queue,
+    .clReleaseCommandQueue = leave_queue,
+    .clReleaseContext = leave_context,
+    .clRetainEvent = leave_event,
+    .clReleaseEvent = leave_event,
     .clGetExtensionFunctionAddressForPlatform = find_extension,
 };

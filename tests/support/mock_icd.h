@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 enum { MOCK_IMAGE_SIZE = 256 };
 
@@ -12,12 +13,17 @@ typedef struct mock_state {
     const char *il_versions[2], *extensions; // a second device exists if it has an entry here
     unsigned address_bits, compute_capability;
     bool big_endian, refuses_il, builds_no_kernels, refuses_own_binaries;
+    unsigned local_bytes; // of every kernel
 
-    atomic_uint loads, khr_loads;
-    atomic_bool saw_damage; // images in tests are lower-case text
+    atomic_uint loads, khr_loads, flushes;
+    char options[MOCK_IMAGE_SIZE];  // of the last build that had any
+    char launched[MOCK_IMAGE_SIZE]; // the image that the last launch's kernel came from
+    size_t global, local;           // that launch's, in the first dimension; `local` is 0 if it gave none
+    atomic_bool saw_damage;         // images in tests are lower-case text
 } mock_state;
 
 // A program's log is the image that it came from, with "binary of " before it if it went through the driver's own
-// binary. An image with "broken" in it does not build.
+// binary. An image with "broken" in it does not build, and one with "barren" builds but makes no kernel. Kernels take
+// no arguments.
 
 #endif

@@ -37,6 +37,27 @@ bool driver_is(const char *platform)
     return strstr(device->profile.platform_version, platform) || strstr(device->profile.platform_name, platform);
 }
 
+clbake_buffer zeroed(size_t count)
+{
+    clbake_buffer buffer = clbake_alloc(device, count * sizeof(cl_uint), &err);
+    void *bytes = clbake_map(buffer, CLBAKE_WRITE, &err);
+    if (bytes)
+        memset(bytes, 0, buffer.size);
+    clbake_unmap(buffer, &err);
+    assert_ok(err);
+    return buffer;
+}
+
+void expect_run(clbake_buffer buffer, size_t first, size_t end, cl_uint value)
+{
+    const cl_uint *got = clbake_map(buffer, CLBAKE_READ, &err);
+    assert_ok(err);
+    for (size_t i = 0; got && i < buffer.size / sizeof *got; i++)
+        if (got[i] != (i >= first && i < end ? value : 0))
+            fail_msg("element %zu is %u", i, got[i]);
+    clbake_unmap(buffer, &err);
+}
+
 cl_mem make_image(cl_mem_object_type type, cl_image_format format, const size_t sides[3], cl_mem_flags access,
                   const void *pixels)
 {

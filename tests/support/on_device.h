@@ -16,6 +16,11 @@ int fresh_error(void **state);
 bool device_has(const char *feature);
 bool driver_is(const char *platform);
 
+// A buffer of so many cl_uint.
+clbake_buffer zeroed(size_t count);
+// The elements from `first` to `end` hold `value`, and all others 0.
+void expect_run(clbake_buffer buffer, size_t first, size_t end, cl_uint value);
+
 // Sides that the image lacks are 0. `pixels` may be NULL. Returns NULL if the driver does not have the format.
 cl_mem make_image(cl_mem_object_type type, cl_image_format format, const size_t sides[3], cl_mem_flags access,
                   const void *pixels);

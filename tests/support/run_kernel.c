@@ -1,5 +1,5 @@
 // Usage: run-kernel BUNDLE KERNEL N [VARIANT]
-// Runs a kernel of one `global int *` over N zeros, and prints them.
+// Runs a kernel of one `global int *` over N zeros, and prints them. GROUP in the environment is the local size.
 #include <clbake.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +17,8 @@ int main(int argc, char **argv)
     clbake_program *program =
         clbake_load(device, &(clbake_bundle){.path = argv[1]}, &(clbake_load_options){.variant = argv[4]}, &err);
     clbake_buffer d_values = clbake_upload(device, values, n * sizeof *values, &err);
-    clbake_grid grid = clbake_range(n);
+    const char *group = getenv("GROUP");
+    clbake_grid grid = clbake_in_groups(clbake_range(n), group ? strtoul(group, NULL, 10) : 0, 0, 0);
     clbake_launch(program, argv[2], &grid, &(clbake_arg){CLBAKE_ARG_BUFFER, &d_values, 0}, 1, &err);
     clbake_download(d_values, values, &err);
     clbake_close(device);

@@ -1,4 +1,4 @@
-// The cache, behind a mock that passes for the one driver that is worth caching for.
+// The cache, behind a mock that passes for a driver that is worth caching for.
 #include "../support/on_mock.h"
 #include "base/cache.h"
 #include "support/files.h"
@@ -79,6 +79,26 @@ TEST(drivers_with_their_own_cache_are_left_to_it)
     load("code");
     assert_string_equal(load("code"), "code");
     assert_int_equal(entries().count, 0);
+}
+
+TEST(the_drivers_of_phones_get_a_cache)
+{
+    static const char *const platforms[] = {"ARM Platform", "QUALCOMM Snapdragon(TM)"};
+    for (size_t i = 0; i < LENGTH(platforms); i++) {
+        driver->platform = platforms[i];
+        assert_string_equal(load("code"), "code");
+        assert_string_equal(load("code"), "binary of code");
+    }
+}
+
+TEST(the_language_options_reach_the_driver_with_a_cached_binary_too)
+{
+    clb_image image = image_of("spirv", 10, "code");
+    image.options = "-x spir -cl-std=CL2.0 -cl-uniform-work-group-size";
+    loaded_from(BUNDLE(image), NULL);
+    assert_string_equal(driver->options, image.options);
+    assert_string_equal(loaded_from(BUNDLE(image), NULL), "binary of code");
+    assert_string_equal(driver->options, "-cl-std=CL2.0 -cl-uniform-work-group-size");
 }
 
 TEST(a_damaged_entry_is_a_miss_and_is_mended)
@@ -202,6 +222,8 @@ int main(void)
         CACHE_TEST(the_second_load_is_the_drivers_binary),
         CACHE_TEST(the_key_covers_image_options_and_driver),
         CACHE_TEST(drivers_with_their_own_cache_are_left_to_it),
+        CACHE_TEST(the_drivers_of_phones_get_a_cache),
+        CACHE_TEST(the_language_options_reach_the_driver_with_a_cached_binary_too),
         CACHE_TEST(a_damaged_entry_is_a_miss_and_is_mended),
         CACHE_TEST(failures_are_not_remembered),
         CACHE_TEST(a_kill_during_a_write_leaves_the_old_value_or_the_new),

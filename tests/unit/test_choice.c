@@ -13,7 +13,7 @@ static clb_image native_image(void)
 {
     clb_profile profile;
     assert_string_equal(loaded_from(BUNDLE(SPIRV), NULL), "spirv"); // finds OpenCL
-    assert_true(clb_profile_query(&profile, mock_devices[0], NULL));
+    assert_true(clb_profile_query(&profile, clb_system_opencl(NULL), mock_devices[0], NULL));
     clb_image native = image_of("native", 0, "native");
     native.driver = format("%s", profile.identity);
     clb_profile_free(&profile);
@@ -110,6 +110,19 @@ TEST(only_the_variant_true_to_the_device_is_offered)
     assert_string_equal(loaded_from(BUNDLE(older, newer), NULL), "newer");
     driver->version = "OpenCL 1.2";
     assert_string_equal(loaded_from(BUNDLE(newer, older), NULL), "older");
+}
+
+TEST(an_extension_that_the_drivers_spirv_cannot_express_counts_as_absent)
+{
+    driver->extensions = "cl_khr_subgroup_shuffle";
+    clb_image shuffles = needing("cl_khr_subgroup_shuffle", "shuffles");
+    shuffles.format_version = 13;
+    clbake_bundle bundle = BUNDLE(needing("!cl_khr_subgroup_shuffle", "without"), shuffles);
+    assert_string_equal(loaded_from(bundle, NULL), "without");
+    driver->il_versions[0] = "SPIR-V_1.3";
+    assert_string_equal(loaded_from(bundle, NULL), "shuffles");
+    loaded_from(BUNDLE(needing("!cl_khr_subgroup_shuffle", "without")), NULL);
+    assert_fails(err, CLBAKE_NO_IMAGE, "for devices without cl_khr_subgroup_shuffle");
 }
 
 TEST(named_variants_are_chosen_by_name)
@@ -219,6 +232,7 @@ int main(void)
         MOCK_TEST(before_opencl_2_1_il_goes_through_the_extension),
         MOCK_TEST(requirements_are_checked_before_the_driver_sees_anything),
         MOCK_TEST(only_the_variant_true_to_the_device_is_offered),
+        MOCK_TEST(an_extension_that_the_drivers_spirv_cannot_express_counts_as_absent),
         MOCK_TEST(named_variants_are_chosen_by_name),
         MOCK_TEST(a_kind_can_be_forced_and_macros_come_too_late),
         MOCK_TEST(no_damaged_image_reaches_the_driver),

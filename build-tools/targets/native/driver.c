@@ -16,17 +16,18 @@ const clb_field driver_output_fields[] = {LIST_FIELD(driver_output, binaries, dr
 static driver_binary build_one(const clbake_device_info *device, clb_part bundle)
 {
     clbake_error err = {0};
+    const cl_icd_dispatch *cl = clb_system_opencl(&err);
     size_t size = 0;
     cl_program program =
         clbake_build(device->context, &(clbake_bundle){.data = bundle.data, .size = bundle.size}, NULL, &err);
-    unsigned char *bytes = program ? clb_program_binary(program, device->device, &size, &err) : NULL;
-    char *names = bytes ? clb_kernel_names(program) : NULL;
+    unsigned char *bytes = program ? clb_program_binary(cl, program, device->device, &size, &err) : NULL;
+    char *names = bytes ? clb_kernel_names(cl, program) : NULL;
     if (!names)
         fatal("%s", err.status ? err.message : "out of memory");
     driver_binary made = {part_of(buffer_copy(bytes, size)), format("%s", names)};
     free(names);
     free(bytes);
-    clb_cl.clReleaseProgram(program);
+    cl->clReleaseProgram(program);
     return made;
 }
 

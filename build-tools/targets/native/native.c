@@ -1,7 +1,6 @@
 // A driver's own binaries, made by loading a portable image, or else the source, on a device of this machine.
 #include "bundle/stored.h"
-#include "launch/plan.h"
-#include "load/kinds.h"
+#include "driver/kinds.h"
 #include "pipeline/toolchain.h"
 #include "support/files.h"
 #include "support/jobs.h"
@@ -67,7 +66,7 @@ static piece piece_of(image_job *job, uint32_t number)
     for (const clb_kernel_entry *each = job->image.kernels; each < job->image.kernels + job->image.kernel_count; each++)
         if (!*each->omitted && (!number || each->module == number))
             (void)APPEND(alone.kernels, alone.kernel_count, *each);
-    for (int small = 0; asked->native_device->compiles_per_local_size && small < 2; small++)
+    for (int small = 0; asked->native_device->quirks.compiles_per_local_size && small < 2; small++)
         made.sizes[small] = pocl_specialisations(asked, &alone, small);
     alone.kernel_count = 0; // what was proved names lines, which an edit elsewhere would move
     made.stage.input = bundle_bytes(&(clb_bundle){.name = asked->sources.items[0], .image_count = 1, .images = &alone});
@@ -89,7 +88,7 @@ static void run_batch(void *item)
     const char *output = scratch_path("native"), *cache = scratch_path("pocl");
     command driver = {.input = message_encode(driver_input_fields, &input)};
     ADD(&driver.argv, own_path(), DRIVER_COMMAND, asked->native_number, output);
-    for (int small = !asked->native_device->compiles_per_local_size; small < 2; small++) {
+    for (int small = !asked->native_device->quirks.compiles_per_local_size; small < 2; small++) {
         driver.environment = (strings){0};
         ADD(&driver.environment, "CLBAKE_CACHE=off",
             "CLBAKE_IMAGE=", "CLBAKE_PROFILE=", "CLBAKE_LOG=", "POCL_KERNEL_CACHE=1",

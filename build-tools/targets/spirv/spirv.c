@@ -1,6 +1,6 @@
 // SPIR-V, through the Khronos translator, in the lowest version that validates.
 #include "base/hash.h"
-#include "load/kinds.h"
+#include "driver/kinds.h"
 #include "pipeline/lowering.h"
 #include "pipeline/toolchain.h"
 #include "targets/target.h"

@@ -18,6 +18,8 @@ clb_function clb_find_opencl(const char *name);
 typedef struct clb_mutex clb_mutex;
 clb_mutex *clb_mutex_new(void);
 void clb_mutex_free(clb_mutex *mutex);
+// Guards the little that all devices share. It needs no making, so it serves before main.
+clb_mutex *clb_process_mutex(void);
 void clb_lock(clb_mutex *mutex);
 void clb_unlock(clb_mutex *mutex);
 

@@ -17,6 +17,14 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+// Linux's and the BSDs', Android's, and macOS's.
+static const char *const loaders[] = {"libOpenCL.so.1", "libOpenCL.so",
+                                      "/System/Library/Frameworks/OpenCL.framework/OpenCL"};
+
 void clb_start_once(void (*start)(void))
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -29,8 +37,8 @@ clb_function clb_find_opencl(const char *name)
     void *symbol = dlsym(RTLD_DEFAULT, name);
     if (!dlsym(RTLD_DEFAULT, "clGetPlatformIDs")) {
         static void *loader;
-        if (!loader)
-            loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+        for (size_t i = 0; !loader && i < CLB_COUNT(loaders); i++)
+            loader = dlopen(loaders[i], RTLD_NOW | RTLD_LOCAL);
         symbol = loader ? dlsym(loader, name) : NULL;
     }
     clb_function function;
@@ -55,6 +63,12 @@ void clb_mutex_free(clb_mutex *mutex)
     if (mutex)
         pthread_mutex_destroy(&mutex->mutex);
     free(mutex);
+}
+
+clb_mutex *clb_process_mutex(void)
+{
+    static clb_mutex mutex = {PTHREAD_MUTEX_INITIALIZER};
+    return &mutex;
 }
 
 void clb_lock(clb_mutex *mutex)

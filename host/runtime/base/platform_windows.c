@@ -61,6 +61,12 @@ void clb_mutex_free(clb_mutex *mutex)
     free(mutex);
 }
 
+clb_mutex *clb_process_mutex(void)
+{
+    static clb_mutex mutex = {SRWLOCK_INIT};
+    return &mutex;
+}
+
 void clb_lock(clb_mutex *mutex)
 {
     AcquireSRWLockExclusive(&mutex->lock);

@@ -1,7 +1,5 @@
 #include "driver/discovery.h"
 
-#include "driver/opencl.h"
-
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +12,8 @@ static bool add_platform(clb_device_list *list, cl_platform_id platform, unsigne
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
     // A platform without devices, or a broken one, must not hide the others.
-    if (clb_cl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS || !count)
+    if (list->driver.cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS ||
+        !count)
         return true;
     clb_found_device *devices = realloc(list->devices, (list->count + count) * sizeof *devices);
     if (!devices)
@@ -23,7 +22,7 @@ static bool add_platform(clb_device_list *list, cl_platform_id platform, unsigne
     for (unsigned i = 0; i < count && i < MOST_DEVICES; i++) {
         clb_found_device *device = &devices[list->count];
         *device = (clb_found_device){.id = ids[i], .platform_number = number, .device_number = i};
-        if (clb_profile_query(&device->profile, ids[i], NULL))
+        if (clb_profile_query(&device->profile, list->driver.cl, ids[i], NULL))
             list->count++;
         else
             clb_profile_free(&device->profile);
@@ -34,11 +33,11 @@ static bool add_platform(clb_device_list *list, cl_platform_id platform, unsigne
 bool clb_devices_list(clb_device_list *list, clbake_error *err)
 {
     *list = (clb_device_list){0};
-    if (!clb_opencl_start(err))
+    if (!clb_driver_open(&list->driver, err))
         return false;
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
-    if (clb_cl.clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS || !count)
+    if (list->driver.cl->clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) != CL_SUCCESS || !count)
         return clb_fail(err, CLBAKE_NO_DRIVER, "no OpenCL driver is installed: install one (Debian: pocl-opencl-icd)");
     for (unsigned i = 0; i < count && i < MOST_PLATFORMS; i++)
         if (!add_platform(list, platforms[i], i, err))
@@ -84,28 +83,43 @@ static bool matches(const clb_found_device *device, const char *wanted)
            (!isdigit((unsigned char)*wanted) && contains_folded(profile->platform_version, wanted));
 }
 
-// A discrete GPU, then any GPU, then an accelerator; among equals, one that takes a portable image, best SPIR-V.
-static unsigned merit(const clb_profile *profile)
+static bool takes_default_images(const clb_profile *profile)
 {
-    bool spirv = strstr(profile->il_versions, "SPIR-V") != NULL;
-    bool portable = spirv || profile->spir_llvm || profile->compute_capability;
-    unsigned kind = profile->type & CL_DEVICE_TYPE_GPU           ? (profile->shares_memory ? 2 : 3)
-                    : profile->type & CL_DEVICE_TYPE_ACCELERATOR ? 1
-                                                                 : 0;
-    return kind * 4 + portable * 2 + spirv;
+    return profile->address_bits == 64 && profile->little_endian &&
+           (clb_takes_spirv(profile) || profile->spir_llvm || profile->compute_capability);
+}
+
+static bool is_better(const clb_found_device *device, const clb_found_device *other)
+{
+    long long merits[2][5];
+    for (int i = 0; i < 2; i++) {
+        const clb_found_device *each = i ? other : device;
+        const clb_profile *profile = &each->profile;
+        bool gpu = profile->type & CL_DEVICE_TYPE_GPU;
+        // The first that differs decides.
+        merits[i][0] = each->judged ? -(long long)each->unloadable : takes_default_images(profile);
+        merits[i][1] = gpu ? 2 : (profile->type & CL_DEVICE_TYPE_ACCELERATOR) != 0;
+        merits[i][2] = !profile->quirks.indirect;
+        merits[i][3] = gpu && !profile->shares_memory;
+        merits[i][4] = !gpu && clb_takes_spirv(profile); // of two drivers for a processor, the newer
+    }
+    for (size_t m = 0; m < CLB_COUNT(merits[0]); m++)
+        if (merits[0][m] != merits[1][m])
+            return merits[0][m] > merits[1][m];
+    return false;
 }
 
 const clb_found_device *clb_devices_select(const clb_device_list *list, const char *wanted, clbake_error *err)
 {
     if (!wanted || !*wanted)
-        wanted = clb_setting("CLBAKE_DEVICE");
+        wanted = *list->driver.settings.device ? list->driver.settings.device : NULL;
     const clb_found_device *best = NULL;
     char present[2048] = "";
     for (size_t i = 0; i < list->count; i++) {
         const clb_found_device *device = &list->devices[i];
         clb_append(present, sizeof present, "\n  %u:%u  %s (%s)", device->platform_number, device->device_number,
                    device->profile.name, device->profile.platform_name);
-        if ((!wanted || matches(device, wanted)) && (!best || merit(&device->profile) > merit(&best->profile)))
+        if ((!wanted || matches(device, wanted)) && (!best || is_better(device, best)))
             best = device;
     }
     if (!best)

@@ -2,15 +2,19 @@
 #ifndef CLB_DISCOVERY_H
 #define CLB_DISCOVERY_H
 
+#include "driver/driver.h"
 #include "driver/profile.h"
 
 typedef struct clb_found_device {
     cl_device_id id;
     unsigned platform_number, device_number;
     clb_profile profile;
+    bool judged;         // by the program's bundles; else it is by the images that `clbake build` makes unasked
+    unsigned unloadable; // how many of those bundles have no image for it
 } clb_found_device;
 
 typedef struct clb_device_list {
+    clb_driver driver;
     clb_found_device *devices;
     size_t count;
 } clb_device_list;

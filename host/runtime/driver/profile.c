@@ -1,13 +1,8 @@
 #include "driver/profile.h"
 
-#include "driver/opencl.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// The newest bitcode seen to load on drivers that do not tell their LLVM version.
-enum { INTEL_SPIR_LLVM = 19, OCLGRIND_SPIR_LLVM = 15 };
 
 bool clb_profile_has(const clb_profile *profile, const char *feature)
 {
@@ -53,26 +48,6 @@ static bool add_implied_features(clb_profile *profile, clbake_error *err)
            imply_feature(profile, clb_profile_has(profile, "cl_khr_subgroups"), "__opencl_c_subgroups", err);
 }
 
-// Drivers are recognised here and nowhere else. cl_khr_spir promises only LLVM 3.2's bitcode, hence the list.
-static void recognise_driver(clb_profile *profile)
-{
-    if (strstr(profile->platform_name, "Portable Computing Language")) {
-        const char *llvm = strstr(profile->platform_version, "LLVM ");
-        profile->spir_llvm = llvm ? (unsigned)strtoul(llvm + strlen("LLVM "), NULL, 10) : 0;
-        profile->compiles_per_local_size = true;
-    } else if (strstr(profile->platform_name, "Intel") && (profile->type & CL_DEVICE_TYPE_CPU)) {
-        profile->spir_llvm = INTEL_SPIR_LLVM;
-        profile->worth_caching = true;
-    } else if (strstr(profile->platform_name, "Oclgrind")) {
-        profile->spir_llvm = OCLGRIND_SPIR_LLVM;
-    }
-    if (!clb_profile_has(profile, "cl_khr_spir"))
-        profile->spir_llvm = 0;
-    // Other drivers for NVIDIA's hardware answer the same query, but take no PTX.
-    if (!strstr(profile->platform_name, "NVIDIA"))
-        profile->compute_capability = 0;
-}
-
 bool clb_profile_complete(clb_profile *profile, clbake_error *err)
 {
     if (strncmp(profile->version, "OpenCL ", strlen("OpenCL ")) == 0) {
@@ -80,7 +55,10 @@ bool clb_profile_complete(clb_profile *profile, clbake_error *err)
         unsigned long major = strtoul(profile->version + strlen("OpenCL "), &end, 10);
         profile->opencl_version = (unsigned)(major * 100 + (*end == '.' ? strtoul(end + 1, NULL, 10) * 10 : 0));
     }
-    recognise_driver(profile);
+    profile->quirks = clb_quirks_of(profile->platform_name, profile->platform_version, profile->type);
+    profile->spir_llvm = clb_profile_has(profile, "cl_khr_spir") ? profile->quirks.spir_llvm : 0;
+    if (!profile->quirks.takes_ptx)
+        profile->compute_capability = 0;
     // The vector width is there because virtual machines give different processors one name.
     snprintf(profile->identity, sizeof profile->identity, "%s; %s; driver %s; %s; %s; vectors of %u", profile->name,
              profile->version, profile->driver_version, profile->platform_name, profile->platform_version,
@@ -88,21 +66,22 @@ bool clb_profile_complete(clb_profile *profile, clbake_error *err)
     return add_implied_features(profile, err);
 }
 
-static bool query_language_features(clb_profile *profile, cl_device_id device, clbake_error *err)
+static bool query_language_features(clb_profile *profile, const cl_icd_dispatch *cl, cl_device_id device,
+                                    clbake_error *err)
 {
     size_t size = 0;
-    if (clb_cl.clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, 0, NULL, &size) != CL_SUCCESS || !size)
+    if (cl->clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, 0, NULL, &size) != CL_SUCCESS || !size)
         return true;
     cl_name_version *features = clb_allocate(size, 1, err);
     bool ok = features != NULL;
-    if (ok && clb_cl.clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL) == CL_SUCCESS)
+    if (ok && cl->clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL) == CL_SUCCESS)
         for (size_t i = 0; ok && i < size / sizeof *features; i++)
             ok = imply_feature(profile, true, features[i].name, err);
     free(features);
     return ok;
 }
 
-bool clb_profile_query(clb_profile *profile, cl_device_id device, clbake_error *err)
+bool clb_profile_query(clb_profile *profile, const cl_icd_dispatch *cl, cl_device_id device, clbake_error *err)
 {
     *profile = (clb_profile){0};
 #define QUERY(name, field)                                                                                             \
@@ -126,25 +105,29 @@ bool clb_profile_query(clb_profile *profile, cl_device_id device, clbake_error *
         QUERY(CL_DEVICE_LOCAL_MEM_SIZE, local_memory),
     };
     for (size_t i = 0; i < CLB_COUNT(numbers); i++) {
-        cl_int code = clb_cl.clGetDeviceInfo(device, numbers[i].query, numbers[i].size, numbers[i].value, NULL);
+        cl_int code = cl->clGetDeviceInfo(device, numbers[i].query, numbers[i].size, numbers[i].value, NULL);
         if (code != CL_SUCCESS)
             return clb_fail_driver(err, code, "asking a device for %s", numbers[i].name);
     }
-    if (!(profile->name = clb_device_text(device, CL_DEVICE_NAME)) ||
-        !(profile->version = clb_device_text(device, CL_DEVICE_VERSION)) ||
-        !(profile->driver_version = clb_device_text(device, CL_DRIVER_VERSION)) ||
-        !(profile->il_versions = clb_device_text(device, CL_DEVICE_IL_VERSION)) ||
-        !(profile->features = clb_device_text(device, CL_DEVICE_EXTENSIONS)) ||
-        !(profile->platform_name = clb_platform_text(profile->platform, CL_PLATFORM_NAME)) ||
-        !(profile->platform_version = clb_platform_text(profile->platform, CL_PLATFORM_VERSION)))
+    size_t items[16] = {0};
+    cl->clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof items, items, NULL);
+    for (int d = 0; d < 3; d++)
+        profile->most_items[d] = items[d] ? items[d] : 1;
+    if (!(profile->name = clb_device_text(cl, device, CL_DEVICE_NAME)) ||
+        !(profile->version = clb_device_text(cl, device, CL_DEVICE_VERSION)) ||
+        !(profile->driver_version = clb_device_text(cl, device, CL_DRIVER_VERSION)) ||
+        !(profile->il_versions = clb_device_text(cl, device, CL_DEVICE_IL_VERSION)) ||
+        !(profile->features = clb_device_text(cl, device, CL_DEVICE_EXTENSIONS)) ||
+        !(profile->platform_name = clb_platform_text(cl, profile->platform, CL_PLATFORM_NAME)) ||
+        !(profile->platform_version = clb_platform_text(cl, profile->platform, CL_PLATFORM_VERSION)))
         return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
     if (clb_profile_has(profile, "cl_nv_device_attribute_query")) {
         cl_uint major = 0, minor = 0;
-        clb_cl.clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
-        clb_cl.clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, NULL);
+        cl->clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+        cl->clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, NULL);
         profile->compute_capability = major * 10 + minor;
     }
-    return query_language_features(profile, device, err) && clb_profile_complete(profile, err);
+    return query_language_features(profile, cl, device, err) && clb_profile_complete(profile, err);
 }
 
 void clb_profile_free(clb_profile *profile)

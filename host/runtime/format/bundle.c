@@ -88,8 +88,7 @@ static bool read_bytes(const clb_bundle *bundle, uint64_t offset, void *bytes, s
 {
     if (bundle->file)
         return clb_file_seek(bundle->file, offset) && fread(bytes, 1, size, bundle->file) == size;
-    memcpy(bytes, bundle->memory + offset, size);
-    return true;
+    return bundle->memory && memcpy(bytes, bundle->memory + offset, size);
 }
 
 uint64_t clb_index_checksum(const unsigned char *header, const void *index, size_t index_size)
@@ -139,18 +138,27 @@ bool clb_bundle_open_in(clb_bundle *bundle, const clbake_bundle *where, void *(*
     return true;
 }
 
+void clb_bundle_detach(clb_bundle *bundle)
+{
+    if (bundle->file)
+        fclose(bundle->file);
+    bundle->file = NULL;
+    bundle->memory = NULL;
+}
+
 void clb_bundle_close(clb_bundle *bundle)
 {
     clb_arena_free(&bundle->arena);
-    if (bundle->file)
-        fclose(bundle->file);
+    clb_bundle_detach(bundle);
     *bundle = (clb_bundle){0};
 }
 
 static bool read_checked(const clb_bundle *bundle, const clb_part *part, void *bytes)
 {
     size_t size = (size_t)part->size;
-    return read_bytes(bundle, part->offset, bytes, size) && clb_hash(bytes, size, 0) == part->checksum;
+    if (part->data)
+        memcpy(bytes, part->data, size);
+    return (part->data || read_bytes(bundle, part->offset, bytes, size)) && clb_hash(bytes, size, 0) == part->checksum;
 }
 
 unsigned char *clb_bundle_read(const clb_bundle *bundle, const clb_part *part, clbake_error *err)
@@ -169,18 +177,30 @@ unsigned char *clb_bundle_read(const clb_bundle *bundle, const clb_part *part, c
     return NULL;
 }
 
+bool clb_bundle_keep(clb_bundle *bundle, clb_part *part, clbake_error *err)
+{
+    if (part->data)
+        return true;
+    void *bytes = part->size < SIZE_MAX ? clb_arena_allocate(&bundle->arena, (size_t)part->size, 1) : NULL;
+    if (!bytes)
+        return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
+    if (!read_bytes(bundle, part->offset, bytes, (size_t)part->size))
+        return clb_fail(err, CLBAKE_UNREADABLE, "cannot read all of the bundle %s", bundle->name);
+    part->data = bytes;
+    return true;
+}
+
 bool clb_bundle_signatures(clb_bundle *bundle, clb_signatures *signatures, clbake_error *err)
 {
     *signatures = (clb_signatures){0};
     if (bundle->version == 1)
         return true;
-    const clb_part *part = &bundle->signatures;
+    clb_part *part = &bundle->signatures;
     size_t size = (size_t)part->size;
-    void *bytes = part->size < SIZE_MAX ? clb_arena_allocate(&bundle->arena, size, 1) : NULL;
-    if (!bytes)
-        return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
-    return (read_checked(bundle, part, bytes) && clb_signatures_parse(signatures, bytes, size, &bundle->arena)) ||
-           clb_fail(err, CLBAKE_BAD_BUNDLE, "its kernel signatures are damaged");
+    return clb_bundle_keep(bundle, part, err) &&
+           ((clb_hash(part->data, size, 0) == part->checksum &&
+             clb_signatures_parse(signatures, part->data, size, &bundle->arena)) ||
+            clb_fail(err, CLBAKE_BAD_BUNDLE, "its kernel signatures are damaged"));
 }
 
 const clb_kernel_entry *clb_image_kernel(const clb_image *image, const char *name)

@@ -19,11 +19,6 @@ enum {
     CLB_LARGEST_INDEX = 64 << 20,
 };
 
-// What format 1 stored about a kernel.
-enum clb_kernel_flags { CLB_SPLITTABLE = 1, CLB_NO_LOCAL_ARRAYS = 2, CLB_NO_GROUP_ID = 4, CLB_NO_SIDE_EFFECTS = 8 };
-enum { CLB_GROUP_BOUND_SHIFT = 8 };
-clb_facts clb_facts_of_flags(uint32_t flags);
-
 // What the compiler saw of a kernel, for people and for choosing among equals. No result may depend on a hint.
 typedef struct clb_hints {
     uint64_t local_bytes;      // of the local arrays that it declares
@@ -90,6 +85,11 @@ void clb_bundle_close(clb_bundle *bundle);
 
 // A checked copy of a part, aligned and followed by a zero byte, for the caller to free.
 unsigned char *clb_bundle_read(const clb_bundle *bundle, const clb_part *part, clbake_error *err);
+
+// Copies a part's bytes into the bundle's own memory. After clb_bundle_detach, only such parts can be read.
+bool clb_bundle_keep(clb_bundle *bundle, clb_part *part, clbake_error *err);
+// Lets go of the file or the memory that the bundle was opened from.
+void clb_bundle_detach(clb_bundle *bundle);
 
 // They last as long as the bundle. Those of format 1 are JSON, which only the command reads: here it has none.
 bool clb_bundle_signatures(clb_bundle *bundle, clb_signatures *signatures, clbake_error *err);

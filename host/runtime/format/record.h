@@ -11,7 +11,7 @@
 typedef struct clb_part {
     uint64_t size, checksum;
     uint64_t offset;  // set by the reader
-    const void *data; // given to the writer
+    const void *data; // given to the writer; in the reader, a copy that was kept
 } clb_part;
 
 typedef struct clb_field {

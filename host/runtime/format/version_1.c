@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { SMALLEST_RECORD = 6, ARCHITECTURE_SIZE = 16 };
+enum { SPLITTABLE = 1, NO_SIDE_EFFECTS = 8 }; // of a kernel's flags
 
 typedef struct old_kernel {
     const char *name, *omitted;
@@ -42,9 +43,9 @@ static const clb_field kernel_fields[] = {
 };
 
 // The other flags were guesses: a kernel with no group id and no local array can still ask for its local id.
-clb_facts clb_facts_of_flags(uint32_t flags)
+static clb_facts facts_of_flags(uint32_t flags)
 {
-    bool splittable = flags & CLB_SPLITTABLE, confined = flags & CLB_NO_SIDE_EFFECTS;
+    bool splittable = flags & SPLITTABLE, confined = flags & NO_SIDE_EFFECTS;
     return (clb_facts){.ignores_group = splittable,
                        .ignores_range = splittable,
                        .writes_only_arguments = confined,
@@ -91,7 +92,7 @@ static bool read_image(clb_reader *in, clb_image *image)
         if (!clb_read_fields(in, kernel_fields, &old))
             return false;
         image->kernels[k] =
-            (clb_kernel_entry){.name = old.name, .omitted = old.omitted, .facts = clb_facts_of_flags(old.flags)};
+            (clb_kernel_entry){.name = old.name, .omitted = old.omitted, .facts = facts_of_flags(old.flags)};
     }
     return name_architecture(image, in->arena);
 }

@@ -60,7 +60,8 @@ CLBAKE_API const char *clbake_opencl_error_name(cl_int code);
 
 // ---- Level 1: for a program that has its own cl_context
 
-// Where a bundle is: `data` and `size`, or else `path`. It is read only during the call that is given it.
+// Where a bundle is: `data` and `size`, or else `path`. It is read only during the call that is given it,
+// unless that call is told that it is `lasting`.
 typedef struct clbake_bundle {
     const void *data;
     size_t size;
@@ -80,6 +81,7 @@ typedef struct clbake_load_options {
     const char *build_options; // extra options for the driver; -D, -U, -I and -cl-std are refused
     cl_device_id device;       // loads for this device only; by default for all in the context
     clbake_load_info *info;    // filled in on success
+    bool lasting;              // the bundle stays as it is until the program is freed, so clbake_load need not copy it
 } clbake_load_options;
 
 // Replaces clCreateProgramWithSource and clBuildProgram. The caller releases the program.
@@ -97,6 +99,7 @@ typedef struct clbake_device clbake_device;
 typedef struct clbake_options {
     const char *device;     // "P:D", "cpu", "gpu" or part of a name; by default CLBAKE_DEVICE, else the best present
     cl_command_queue queue; // adopts this in-order queue, its device and its context instead
+    const clbake_bundle *bundle; // the best device is one that takes this; by default, all that the program embeds
 } clbake_options;
 
 // The handles are borrowed: they last until clbake_close.
@@ -113,18 +116,29 @@ typedef struct clbake_device_info {
 
 CLBAKE_API clbake_device *clbake_open(const clbake_options *options, clbake_error *err);
 CLBAKE_API const clbake_device_info *clbake_info(const clbake_device *device);
-// Waits for everything launched on the device's queue.
+// False once the driver has lost the device, as when a remote one's server has gone. It never waits.
+CLBAKE_API bool clbake_available(const clbake_device *device);
+// Another in-order queue, whose work can overlap the device's own. It lasts until clbake_close. On any queues,
+// commands that use the same bytes of a buffer run in the order of their calls, unless both only read.
+CLBAKE_API cl_command_queue clbake_add_queue(clbake_device *device, clbake_error *err);
+// Waits for all that was sent to the device, on any queue.
 CLBAKE_API bool clbake_finish(clbake_device *device, clbake_error *err);
 // Waits, then frees the device with all its programs and buffers. Takes NULL.
 CLBAKE_API void clbake_close(clbake_device *device);
 
+// Generated code calls these as it is loaded and unloaded, so that clbake_open knows which bundles the program has.
+CLBAKE_API void clbake_expect(const clbake_bundle *bundle);
+CLBAKE_API void clbake_forget(const clbake_bundle *bundle);
+
 // ---- Buffers and other arguments. They are small structs, passed by value, so that a mix-up does not compile.
 
+// A buffer, or a part of one.
 typedef struct clbake_buffer {
-    cl_mem mem;
+    cl_mem mem; // the whole buffer's
     size_t size;
     struct clbake_allocation *allocation; // NULL for a raw handle
     uint64_t id;                          // tells apart buffers that the driver gave the same handle in turn
+    size_t offset;                        // of a part, in `mem`
 } clbake_buffer;
 
 typedef struct clbake_image {
@@ -149,13 +163,49 @@ typedef enum clbake_access {
 // Each returns a zeroed buffer on failure. A buffer of size 0 is valid, and reaches a kernel as a null pointer.
 CLBAKE_API clbake_buffer clbake_alloc(clbake_device *device, size_t size, clbake_error *err);
 CLBAKE_API clbake_buffer clbake_upload(clbake_device *device, const void *data, size_t size, clbake_error *err);
-// These copy the whole buffer, and return when the copy is complete.
+// A buffer of the caller's, in the device's context, that every call then takes. It is retained until it is freed.
+CLBAKE_API clbake_buffer clbake_borrow(clbake_device *device, cl_mem mem, clbake_error *err);
+// `size` bytes from any `offset`, as a value that serves wherever a buffer does. It is not freed, and lasts as long as
+// its buffer.
+CLBAKE_API clbake_buffer clbake_part(clbake_buffer buffer, size_t offset, size_t size, clbake_error *err);
+// False for a part, or a buffer that was already freed. The device's next clbake_finish then fails too.
+CLBAKE_API bool clbake_free(clbake_buffer buffer);
+
+// These copy the whole buffer or part, and return when the copy is complete.
 CLBAKE_API bool clbake_write(clbake_buffer buffer, const void *data, clbake_error *err);
 CLBAKE_API bool clbake_download(clbake_buffer buffer, void *data, clbake_error *err);
+// These return at once: leave `data` alone until clbake_wait or clbake_finish. A NULL queue is the device's own.
+CLBAKE_API bool clbake_start_write(clbake_buffer buffer, const void *data, cl_command_queue queue, clbake_error *err);
+CLBAKE_API bool clbake_start_download(clbake_buffer buffer, void *data, cl_command_queue queue, clbake_error *err);
+// Waits for every transfer and launch that uses these bytes.
+CLBAKE_API bool clbake_wait(clbake_buffer buffer, clbake_error *err);
+// These are enqueued, like launches. The sizes must be equal, and the pattern's must divide the buffer's.
+CLBAKE_API bool clbake_copy(clbake_buffer to, clbake_buffer from, clbake_error *err);
+CLBAKE_API bool clbake_fill(clbake_buffer buffer, const void *pattern, size_t pattern_size, clbake_error *err);
+
 // Lends the contents to the host until clbake_unmap: in place where memory is shared, else through pinned memory.
 CLBAKE_API void *clbake_map(clbake_buffer buffer, clbake_access access, clbake_error *err);
 CLBAKE_API bool clbake_unmap(clbake_buffer buffer, clbake_error *err);
-CLBAKE_API void clbake_free(clbake_buffer buffer);
+// Pinned host memory, which a GPU's transfers need in order to overlap with launches. Freeing it finishes the device.
+CLBAKE_API void *clbake_alloc_host(clbake_device *device, size_t size, clbake_error *err);
+CLBAKE_API bool clbake_free_host(clbake_device *device, void *memory, clbake_error *err);
+
+typedef struct clbake_image_shape {
+    size_t width, height, depth, layers; // 0 for those that it lacks
+    cl_channel_order order;              // by default CL_RGBA
+    cl_channel_type type;                // by default CL_FLOAT
+} clbake_image_shape;
+
+CLBAKE_API clbake_image clbake_alloc_image(clbake_device *device, const clbake_image_shape *shape, clbake_error *err);
+CLBAKE_API bool clbake_free_image(clbake_device *device, clbake_image image, clbake_error *err);
+// These copy a whole image, raw or not, of `size` bytes with no gaps between rows, and return when that is complete.
+CLBAKE_API bool clbake_write_image(clbake_device *device, clbake_image image, const void *pixels, size_t size,
+                                   clbake_error *err);
+CLBAKE_API bool clbake_download_image(clbake_device *device, clbake_image image, void *pixels, size_t size,
+                                      clbake_error *err);
+// It lasts until clbake_close.
+CLBAKE_API clbake_sampler clbake_create_sampler(clbake_device *device, bool normalized, cl_addressing_mode addressing,
+                                                cl_filter_mode filter, clbake_error *err);
 
 // Launch arguments from handles that the caller owns, and from sizes.
 CLBAKE_API clbake_buffer clbake_raw_buffer(cl_mem mem);
@@ -168,6 +218,8 @@ CLBAKE_API clbake_local clbake_local_per_item(size_t bytes);
 
 typedef struct clbake_program clbake_program;
 
+// Chooses the image. Each kernel's code goes to the driver at its first launch, which turns to the next image if need
+// be.
 CLBAKE_API clbake_program *clbake_load(clbake_device *device, const clbake_bundle *bundle,
                                        const clbake_load_options *options, clbake_error *err);
 // For development: has the driver compile source text. A failure's message holds the driver's log.
@@ -176,23 +228,40 @@ CLBAKE_API clbake_program *clbake_load_source(clbake_device *device, const char 
 // The driver's log of a clbake_load_source, and the raw handle. Both last until the program is freed.
 CLBAKE_API const char *clbake_program_log(const clbake_program *program);
 CLBAKE_API cl_program clbake_program_handle(clbake_program *program);
+// The image that was last loaded from, and the time of all loading so far.
+CLBAKE_API clbake_load_info clbake_program_info(clbake_program *program);
 CLBAKE_API void clbake_unload(clbake_program *program);
 
+// The work-group sizes that a kernel is right at. Each zero sets no bound, but all zero states nothing.
+typedef struct clbake_sizes {
+    size_t least, most;  // items in a group
+    size_t most_side[3]; // items along each dimension
+    bool powers_of_two;  // along each dimension
+} clbake_sizes;
+
+// A kernel that can observe its work-group needs reqd_work_group_size, `local` or `sizes`. For any other, a local size
+// is chosen.
 typedef struct clbake_grid {
     unsigned dimensions;
     size_t global[3], offset[3];
-    size_t local[3];        // all zero: chosen for the kernel and the device
+    size_t local[3];        // all zero: none is given
     bool guarded;           // the kernel ignores items past its range, so the range may be rounded up
     cl_command_queue queue; // another queue on the same device and context; by default the device's
     const cl_event *wait;
     cl_uint wait_count;
     cl_event *event; // receives an event for the whole launch, which the caller releases
+    clbake_sizes sizes;
+    double *seconds; // makes the launch wait, for all earlier work and for itself, and receives its time on the device
 } clbake_grid;
 
 CLBAKE_API clbake_grid clbake_range(size_t x);
 CLBAKE_API clbake_grid clbake_range2(size_t x, size_t y);
 CLBAKE_API clbake_grid clbake_range3(size_t x, size_t y, size_t z);
 CLBAKE_API clbake_grid clbake_guarded(clbake_grid grid);
+// State one local size, or a set of those with up to `most` items in all. A `most` of 0 is the device's limit.
+CLBAKE_API clbake_grid clbake_in_groups(clbake_grid grid, size_t x, size_t y, size_t z);
+CLBAKE_API clbake_grid clbake_powers_of_two(clbake_grid grid, size_t most);
+CLBAKE_API clbake_grid clbake_any_size(clbake_grid grid, size_t most);
 
 typedef enum clbake_arg_kind {
     CLBAKE_ARG_VALUE,        // `size` bytes
@@ -221,8 +290,8 @@ typedef struct clbake_tuning {
     unsigned tried, rejected;        // local sizes timed, and those that changed the result
 } clbake_tuning;
 
-// Times local sizes on copies of the buffers and images, and keeps the best for later launches of about this size,
-// here and in the cache. The caller's data is only read. `tuning` may be NULL.
+// Times the local sizes that are proved or stated to be right, on copies of the buffers and images, and keeps the best
+// for later launches of about this size, here and in the cache. The caller's data is only read. `tuning` may be NULL.
 CLBAKE_API bool clbake_tune(clbake_program *program, const char *kernel, const clbake_grid *grid,
                             const clbake_arg *args, unsigned count, clbake_tuning *tuning, clbake_error *err);
 

@@ -1,9 +1,8 @@
-// An open device, which owns the programs and buffers made on it.
+// An open device, which owns the programs, buffers and queues made on it.
 #ifndef CLB_DEVICE_H
 #define CLB_DEVICE_H
 
-#include "base/platform.h"
-#include "driver/profile.h"
+#include "driver/kinds.h"
 
 // The first field of each object that the device owns.
 typedef struct clb_owned {
@@ -11,27 +10,39 @@ typedef struct clb_owned {
     void (*release)(struct clb_owned *self);
 } clb_owned;
 
+// A queue other than the device's own, which work has been sent to. The device holds a reference to it.
+typedef struct clb_other_queue {
+    struct clb_other_queue *next;
+    cl_command_queue queue;
+    bool in_order;
+    bool kept;         // made by clbake_add_queue, so it lasts until the device is closed
+    bool has_raw_work; // some of its work is on memory that no clbake_buffer tracks
+    uint64_t last_use; // the device's `queue_uses` at that time
+} clb_other_queue;
+
 struct clbake_device {
     clbake_device_info info;
+    clb_driver driver;
     clb_profile profile;
-    size_t most_items[3];
+    clb_destination destination;
     struct clb_timings *timings; // NULL unless CLBAKE_PROFILE is set
-    clb_mutex *mutex;            // guards the fields below
+    size_t sub_buffer_alignment; // in bytes; 0 where none is to be made
+    bool buffers_are_virtual;    // they lie in shared virtual memory, so a kernel can be given any address in one
+
+    clb_mutex *mutex; // guards the fields below, and each allocation's accesses
     clb_owned *owned;
-    uint64_t adopted;
+    struct clbake_allocation *spare; // records of freed buffers
+    struct clb_backing *backings;
+    const char *misfreed; // what clbake_free was wrongly given, for clbake_finish to report
+    clb_other_queue *other_queues;
+    uint64_t queue_uses;
+    cl_command_queue timed_queue; // made at first use
 };
 
-// Returns a number that no other object on this device has had.
-uint64_t clb_device_adopt(clbake_device *device, clb_owned *object, void (*release)(clb_owned *));
+void clb_device_adopt(clbake_device *device, clb_owned *object, void (*release)(clb_owned *));
 void clb_device_release(clbake_device *device, clb_owned *object);
-
-typedef struct clbake_allocation {
-    clb_owned owned;
-    clbake_device *device;
-    cl_mem mem, pinned;
-    void *pinned_bytes;
-    void *mapped; // NULL unless lent to the host
-    clbake_access access;
-} clbake_allocation;
+// Releases the first object of this kind that matches the key. False if there is none.
+bool clb_device_release_match(clbake_device *device, void (*release)(clb_owned *),
+                              bool (*matches)(const clb_owned *object, const void *key), const void *key);
 
 #endif

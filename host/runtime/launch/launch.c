@@ -1,206 +1,268 @@
-// Setting a kernel's arguments and enqueueing it.
-#include "driver/opencl.h"
-#include "launch/program.h"
+#include "launch/launch.h"
+
+#include "launch/order.h"
+#include "launch/parts.h"
 #include "launch/timings.h"
+#include "launch/tuned.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-// Sets sizes[0] to the bytes of fixed local arguments, and sizes[1] to the bytes for each item.
-static void measure_local_arguments(size_t sizes[2], const clbake_arg *args, unsigned count)
+// ---- Checking
+
+static bool refuse_argument(const clb_launch *launch, unsigned index, const char *fault, clbake_error *err)
 {
-    sizes[0] = sizes[1] = 0;
-    for (unsigned i = 0; i < count; i++)
-        if (args[i].kind == CLBAKE_ARG_LOCAL) {
-            const clbake_local *local = args[i].value;
-            sizes[local->per_item] += local->bytes < UINT32_MAX / 256 ? local->bytes : UINT32_MAX / 256;
+    return clb_fail(err, CLBAKE_BAD_ARGUMENT, "argument %u of kernel '%s' is a buffer that %s", index,
+                    launch->kernel->name, fault);
+}
+
+static inline bool check_arguments(clb_launch *launch, clbake_error *err)
+{
+    // So that no sum or product with a group's size can overflow.
+    const size_t far_too_much = UINT32_MAX / 256;
+    bool own_queue = !launch->grid->queue || launch->grid->queue == launch->device->info.queue;
+    for (unsigned i = 0; i < launch->count; i++) {
+        const clbake_arg *arg = &launch->args[i];
+        const clbake_buffer *buffer = arg->value;
+        if (arg->kind == CLBAKE_ARG_LOCAL) {
+            const clbake_local *local = arg->value;
+            launch->local_bytes[local->per_item] += local->bytes < far_too_much ? local->bytes : far_too_much;
+            launch->any_local = true;
+        } else if (clb_is_buffer(arg) && buffer->allocation) {
+            clbake_allocation *allocation = buffer->allocation;
+            bool plainly_sound =
+                allocation->id == buffer->id && allocation->device == launch->device && !allocation->mappings;
+            const char *fault = plainly_sound ? NULL : clb_buffer_fault(buffer, launch->device);
+            if (fault)
+                return refuse_argument(launch, i, fault, err);
+            launch->any_tracked |= own_queue && clb_note_use(allocation);
+            launch->any_displaced |= clb_is_displaced(buffer);
         }
-}
-
-clb_group_limits clb_kernel_limits(const clbake_program *program, const clb_kernel *kernel, const clbake_arg *args)
-{
-    clb_group_limits limits = kernel->limits;
-    size_t sizes[2];
-    measure_local_arguments(sizes, args, kernel->arg_count);
-    cl_ulong all = program->device->profile.local_memory, taken = kernel->local_arrays_size + sizes[0];
-    if ((sizes[0] || sizes[1]) && taken > all)
-        limits.most_in_group = 0;
-    else if (sizes[1] && (all - taken) / sizes[1] < limits.most_in_group)
-        limits.most_in_group = (size_t)((all - taken) / sizes[1]);
-    return limits;
-}
-
-// `identity` decides whether the driver already has this value; a size of 0 means that it never does.
-static inline bool set_argument(clb_kernel *kernel, cl_uint index, size_t size, const void *value, clb_set_arg identity,
-                                clbake_error *err)
-{
-    clb_set_arg *known = &kernel->args[index];
-    if (identity.size && known->size == identity.size && known->bits == identity.bits)
-        return true;
-    *known = identity;
-    cl_int code = clb_cl.clSetKernelArg(kernel->handle, index, size, value);
-    if (code == CL_SUCCESS)
-        return true;
-    known->size = 0;
-    return clb_fail_driver(err, code, "setting argument %u of kernel '%s'", (unsigned)index, kernel->name);
-}
-
-// All but the local ones, whose sizes wait for the plan. Sets `any_local` if there are such.
-static inline bool set_arguments(const clbake_program *program, clb_kernel *kernel, const clbake_arg *args,
-                                 bool *any_local, clbake_error *err)
-{
-    for (cl_uint i = 0, count = kernel->arg_count; i < count; i++) {
-        const clbake_arg *arg = &args[i];
-        size_t size = sizeof(cl_mem);
-        // A raw handle has no identity, since its owner may have released it and got the same address for a new object.
-        clb_set_arg identity = {0};
-        if (arg->kind == CLBAKE_ARG_BUFFER || arg->kind == CLBAKE_ARG_CONST_BUFFER) {
-            const clbake_buffer *buffer = arg->value;
-            const clbake_allocation *allocation = buffer->allocation;
-            if (allocation && (allocation->mapped || allocation->device != program->device))
-                return clb_fail(err, CLBAKE_BAD_ARGUMENT, "argument %u of kernel '%s' is a buffer that %s", (unsigned)i,
-                                kernel->name,
-                                allocation->mapped ? "is still mapped: call clbake_unmap first"
-                                                   : "belongs to another device");
-            identity = (clb_set_arg){buffer->id, buffer->id ? size : 0};
-        } else if (arg->kind == CLBAKE_ARG_VALUE) {
-            size = arg->size;
-            uint32_t word = 0;
-            if (size == sizeof word) {
-                memcpy(&word, arg->value, sizeof word);
-                identity = (clb_set_arg){word, size};
-            } else if (size == sizeof(uint64_t)) {
-                memcpy(&identity.bits, arg->value, identity.size = sizeof(uint64_t));
-            }
-        } else if (arg->kind == CLBAKE_ARG_LOCAL) {
-            *any_local = true;
-            continue;
-        }
-        // A buffer, an image and a sampler each begin with their handle.
-        if (!set_argument(kernel, i, size, arg->value, identity, err))
-            return false;
     }
+    launch->any_tracked |= !own_queue;
     return true;
 }
 
-static bool set_local_arguments(clb_kernel *kernel, const clb_plan *plan, const clbake_arg *args, clbake_error *err)
+static inline bool begin(clb_launch *launch, clbake_program *program, const char *name, const clbake_grid *grid,
+                         const clbake_arg *args, unsigned count, clbake_error *err)
 {
-    for (cl_uint i = 0; i < kernel->arg_count; i++) {
-        if (args[i].kind != CLBAKE_ARG_LOCAL)
-            continue;
-        const clbake_local *local = args[i].value;
-        size_t size = local->bytes * (local->per_item ? clb_volume(plan->parts[0].local) : 1);
-        if (!set_argument(kernel, i, size, NULL, (clb_set_arg){0, size}, err))
-            return false;
-    }
-    return true;
-}
-
-static inline bool enqueue(const clbake_program *program, const clb_kernel *kernel, const clb_plan *plan,
-                           const clbake_grid *grid, cl_event *events, clbake_error *err)
-{
-    const clbake_device_info *device = &program->device->info;
-    // The tail goes first and the bulk waits for it, so the bulk's event stands for both, on any queue.
-    const cl_event *wait = grid->wait_count ? grid->wait : NULL;
-    cl_uint wait_count = grid->wait_count;
-    for (unsigned p = plan->part_count; p--;) {
-        const struct clb_plan_part *part = &plan->parts[p];
-        const size_t *offset = part->offset[0] | part->offset[1] | part->offset[2] ? part->offset : NULL;
-        cl_int code = clb_cl.clEnqueueNDRangeKernel(grid->queue ? grid->queue : device->queue, kernel->handle,
-                                                    grid->dimensions, offset, part->global, part->local, wait_count,
-                                                    wait, events ? &events[p] : NULL);
-        if (code != CL_SUCCESS)
-            return clb_fail_driver(err, code, "launching kernel '%s' on %s, in groups of %zu x %zu x %zu", kernel->name,
-                                   device->name, part->local[0], part->local[1], part->local[2]);
-        if (events) {
-            wait = &events[p];
-            wait_count = 1;
-        }
-    }
-    return true;
-}
-
-bool clb_kernel_set(const clbake_program *program, clb_kernel *kernel, const clbake_arg *args, clbake_error *err)
-{
-    return set_arguments(program, kernel, args, &(bool){false}, err);
-}
-
-bool clb_kernel_enqueue(const clbake_program *program, clb_kernel *kernel, const clb_plan *plan,
-                        const clbake_grid *grid, const clbake_arg *args, cl_event *events, clbake_error *err)
-{
-    return clb_kernel_set(program, kernel, args, err) && set_local_arguments(kernel, plan, args, err) &&
-           enqueue(program, kernel, plan, grid, events, err);
-}
-
-static bool update_plan(const clbake_program *program, clb_kernel *kernel, const clbake_grid *grid,
-                        const clbake_arg *args, bool any_local, clbake_error *err)
-{
-    const clbake_grid *old = &kernel->planned;
-    size_t local[2] = {0, 0};
-    if (any_local)
-        measure_local_arguments(local, args, kernel->arg_count);
-    size_t changes = (old->dimensions ^ grid->dimensions) | (old->guarded ^ grid->guarded) |
-                     (kernel->planned_local[0] ^ local[0]) | (kernel->planned_local[1] ^ local[1]);
-    for (int d = 0; d < 3; d++)
-        changes |=
-            (old->global[d] ^ grid->global[d]) | (old->offset[d] ^ grid->offset[d]) | (old->local[d] ^ grid->local[d]);
-    if (old->dimensions && !changes)
-        return true;
-    kernel->planned.dimensions = 0;
-    clb_group_limits limits = clb_kernel_limits(program, kernel, args);
-    if (!limits.most_in_group)
-        return clb_fail(err, CLBAKE_BAD_ARGUMENT, "kernel '%s' asks for more than the %llu bytes of local memory on %s",
-                        kernel->name, (unsigned long long)program->device->profile.local_memory,
-                        program->device->info.name);
-    if (!clb_plan_launch(&kernel->plan, grid, &limits, clb_tuned_get(program, kernel, grid), err))
+    if (clb_failed(err) || !program || !name || !grid || (count && !args) || (grid->wait_count && !grid->wait))
+        return clb_fail(err, CLBAKE_BAD_ARGUMENT, "a launch needs a program, a kernel, a grid and arguments");
+    *launch = (clb_launch){program->device, clb_kernel_acquire(program, name, count, err), grid, args, .count = count};
+    if (!launch->kernel)
         return false;
-    kernel->planned = *grid;
-    memcpy(kernel->planned_local, local, sizeof local);
+    if (check_arguments(launch, err))
+        return true;
+    clb_unlock(launch->kernel->mutex);
+    return false;
+}
+
+bool clb_launch_begin(clb_launch *launch, clbake_program *program, const char *name, const clbake_grid *grid,
+                      const clbake_arg *args, unsigned count, clbake_error *err)
+{
+    return begin(launch, program, name, grid, args, count, err);
+}
+
+// ---- Planning
+
+bool clb_launch_limits(clb_group_limits *limits, const clb_launch *launch, const clb_entry *entry, clbake_error *err)
+{
+    *limits = entry->limits;
+    if (!launch->any_local)
+        return true;
+    limits->driver_may_choose = false;
+    cl_ulong all = launch->device->profile.local_memory, taken = entry->local_arrays_size + launch->local_bytes[0];
+    size_t for_each_item = launch->local_bytes[1];
+    if (taken > all)
+        limits->most_in_group = 0;
+    else if (for_each_item && (all - taken) / for_each_item < limits->most_in_group)
+        limits->most_in_group = (size_t)((all - taken) / for_each_item);
+    return limits->most_in_group ||
+           clb_fail(err, CLBAKE_BAD_ARGUMENT, "kernel '%s' asks for more than the %llu bytes of local memory on %s",
+                    launch->kernel->name, (unsigned long long)all, launch->device->info.name);
+}
+
+static inline bool plan_is_current(const clb_launch *launch)
+{
+    const clb_kernel *kernel = launch->kernel;
+    return kernel->planned.dimensions && clb_same_range(&kernel->planned, launch->grid) &&
+           kernel->planned_local[0] == launch->local_bytes[0] && kernel->planned_local[1] == launch->local_bytes[1];
+}
+
+static bool update_plan(const clb_launch *launch, clbake_error *err)
+{
+    clb_kernel *kernel = launch->kernel;
+    kernel->planned.dimensions = 0;
+    clb_group_limits limits;
+    if (!clb_launch_limits(&limits, launch, &kernel->plain, err) ||
+        !clb_plan_launch(&kernel->plan, launch->grid, &limits, clb_tuned_get(launch->device, kernel, launch->grid),
+                         err))
+        return false;
+    kernel->planned = *launch->grid;
+    memcpy(kernel->planned_local, launch->local_bytes, sizeof kernel->planned_local);
     return true;
 }
 
-// An empty range runs nothing, but a caller who chains events still needs the link.
-static bool enqueue_nothing(const clbake_device *device, const clbake_grid *grid, clbake_error *err)
+// ---- Submitting
+
+static inline bool set_buffer(clb_entry *entry, cl_uint index, const clbake_buffer *buffer, clbake_error *err)
 {
-    if (!grid->event && !grid->wait_count)
+    // A raw handle has no identity, since its owner may have released it and got the same address for a new object.
+    clb_set_arg identity = {buffer->id, buffer->id && buffer->mem ? sizeof(cl_mem) : 0, buffer->offset};
+    if (!buffer->offset || !buffer->allocation)
+        return clb_entry_set(entry, index, sizeof(cl_mem), &buffer->mem, identity, err);
+    if (clb_is_displaced(buffer) || clb_entry_has(entry, index, identity))
         return true;
-    cl_int code = CL_INVALID_OPERATION;
-    if (clb_cl.clEnqueueMarkerWithWaitList)
-        code = clb_cl.clEnqueueMarkerWithWaitList(grid->queue ? grid->queue : device->info.queue, grid->wait_count,
-                                                  grid->wait_count ? grid->wait : NULL, grid->event);
-    return code == CL_SUCCESS || clb_fail_driver(err, code, "enqueueing the event of an empty range");
+    atomic_store(&buffer->allocation->given_by_address, true);
+    cl_int code =
+        entry->cl->clSetKernelArgSVMPointer(entry->handle, index, buffer->allocation->address + buffer->offset);
+    return code == CL_SUCCESS || clb_entry_refused(entry, index, code, err);
 }
 
-static bool enqueue_with_events(const clbake_program *program, clb_kernel *kernel, const clbake_grid *grid,
-                                clbake_error *err)
+static bool set_local(clb_entry *entry, cl_uint index, const clbake_local *local, const clb_plan *plan,
+                      clbake_error *err)
 {
-    cl_event events[2] = {NULL, NULL};
-    bool ok = enqueue(program, kernel, &kernel->plan, grid, events, err);
-    if (ok && grid->event)
-        clb_cl.clRetainEvent(*grid->event = events[0]);
+    size_t size = local->bytes * (local->per_item ? clb_volume(plan->parts[0].local) : 1);
+    return clb_entry_set(entry, index, size, NULL, (clb_set_arg){.size = size}, err);
+}
+
+// All but the displaced parts.
+static inline bool set_arguments(const clb_launch *launch, clb_entry *entry, const clb_plan *plan, clbake_error *err)
+{
+    bool ok = true;
+    for (cl_uint i = 0; ok && i < launch->count; i++) {
+        const clbake_arg *arg = &launch->args[i];
+        if (clb_is_buffer(arg))
+            ok = set_buffer(entry, i, arg->value, err);
+        else if (arg->kind == CLBAKE_ARG_VALUE)
+            ok = clb_entry_set_value(entry, i, arg->size, arg->value, err);
+        else if (arg->kind == CLBAKE_ARG_LOCAL)
+            ok = set_local(entry, i, arg->value, plan, err);
+        else // an image and a sampler each hold just their handle
+            ok = clb_entry_set(entry, i, sizeof(cl_mem), arg->value, (clb_set_arg){0}, err);
+    }
+    return ok;
+}
+
+bool clb_launch_submit(const clb_launch *launch, clb_entry *entry, const clb_plan *plan, const clb_submission *to,
+                       cl_event *last, clbake_error *err)
+{
+    if (!set_arguments(launch, entry, plan, err))
+        return false;
+    if (launch->any_displaced)
+        return clb_enqueue_displaced(launch->device, entry, launch->args, launch->count, plan, to, last, err);
+    if (!clb_entry_enqueue(entry, plan, to, err))
+        return false;
+    if (last)
+        entry->cl->clRetainEvent(*last = to->events[0]);
+    return true;
+}
+
+// Hands the events to the profile and the caller, or releases them.
+static void pass_on_events(const clb_launch *launch, bool ok, cl_event events[2], cl_event last)
+{
+    const clbake_device *device = launch->device;
     for (unsigned p = 0; p < 2; p++)
-        if (program->device->timings)
-            clb_timings_add(program->device->timings, kernel->name, p == 0, 0, events[p]);
+        if (device->timings)
+            clb_timings_add(device->timings, launch->kernel->name, p == 0, 0, events[p]);
         else if (events[p])
-            clb_cl.clReleaseEvent(events[p]);
+            device->driver.cl->clReleaseEvent(events[p]);
+    if (ok && launch->grid->event)
+        *launch->grid->event = last;
+    else if (last)
+        device->driver.cl->clReleaseEvent(last);
+}
+
+static bool run_timed(const clb_launch *launch, clb_entry *entry, const clb_plan *plan, cl_event events[2],
+                      cl_event *last, double *seconds, clbake_error *err)
+{
+    clb_submission to = {clb_timed_queue(launch->device, err), launch->grid->wait, launch->grid->wait_count, events};
+    if (!to.queue)
+        return false;
+    bool ok = clb_launch_submit(launch, entry, plan, &to, last, err);
+    cl_int code = entry->cl->clFinish(to.queue);
+    *seconds = 0;
+    for (unsigned p = 0; ok && p < plan->part_count; p++) {
+        double part = code == CL_SUCCESS ? clb_event_seconds(entry->cl, events[p]) : -1;
+        ok = part >= 0 || clb_fail_driver(err, code, "the driver did not time '%s'", launch->kernel->name);
+        *seconds += part;
+    }
+    return ok;
+}
+
+bool clb_launch_timed(const clb_launch *launch, clb_entry *entry, const clb_plan *plan, double *seconds,
+                      clbake_error *err)
+{
+    cl_event events[3] = {NULL, NULL, NULL};
+    bool ok = run_timed(launch, entry, plan, events, &events[2], seconds, err);
+    for (size_t i = 0; i < CLB_COUNT(events); i++)
+        if (events[i])
+            entry->cl->clReleaseEvent(events[i]);
+    return ok;
+}
+
+static unsigned list_uses(clb_use *uses, const clb_launch *launch)
+{
+    unsigned count = 0;
+    for (const clbake_arg *arg = launch->args; arg < launch->args + launch->count; arg++)
+        if (clb_is_buffer(arg) && ((const clbake_buffer *)arg->value)->mem)
+            uses[count++] = clb_use_of(arg->value, arg->kind == CLBAKE_ARG_BUFFER);
+        else if (arg->kind == CLBAKE_ARG_IMAGE || arg->kind == CLBAKE_ARG_CONST_IMAGE)
+            uses[count++] = (clb_use){0};
+    return count;
+}
+
+static bool run_in_order(const clb_launch *launch, clb_entry *entry, const clb_plan *plan, clb_submission to,
+                         cl_event *last, clbake_error *err)
+{
+    clb_use few[16], *uses = launch->count <= CLB_COUNT(few) ? few : clb_allocate(launch->count, sizeof *uses, err);
+    clb_order order = {launch->device, to.queue, uses, .use_count = uses ? list_uses(uses, launch) : 0};
+    bool ok = uses && clb_order_begin(&order, to.wait, to.wait_count, err);
+    if (ok) {
+        to.wait = order.wait;
+        to.wait_count = order.wait_count;
+        ok = clb_launch_submit(launch, entry, plan, &to, last, err);
+        clb_order_end(&order, *last);
+    }
+    if (uses != few)
+        free(uses);
+    return ok;
+}
+
+// Runs the plan as the grid asks: on its queue, after its events, and giving its event or its time.
+static inline bool run(const clb_launch *launch, clb_entry *entry, const clb_plan *plan, clbake_error *err)
+{
+    const clbake_grid *grid = launch->grid;
+    clbake_device *device = launch->device;
+    clb_submission to = {grid->queue ? grid->queue : device->info.queue, grid->wait, grid->wait_count, NULL};
+    if (!launch->any_tracked && !grid->event && !grid->seconds && !device->timings)
+        return clb_launch_submit(launch, entry, plan, &to, NULL, err);
+
+    cl_event events[2] = {NULL, NULL}, last = NULL;
+    to.events = events;
+    bool ok;
+    if (grid->seconds) {
+        ok = clb_finish_all(device, grid->queue, err) &&
+             run_timed(launch, entry, plan, events, &last, grid->seconds, err);
+    } else if (launch->any_tracked) {
+        ok = run_in_order(launch, entry, plan, to, &last, err);
+    } else {
+        ok = clb_launch_submit(launch, entry, plan, &to, &last, err);
+        if (grid->event)
+            entry->cl->clFlush(to.queue); // or a queue that waits for the event might wait for ever
+    }
+    pass_on_events(launch, ok, events, last);
     return ok;
 }
 
 bool clbake_launch(clbake_program *program, const char *name, const clbake_grid *grid, const clbake_arg *args,
                    unsigned count, clbake_error *err)
 {
-    clb_kernel *kernel = clb_kernel_acquire(program, name, grid, args, count, err);
-    if (!kernel)
+    clb_launch launch;
+    if (!begin(&launch, program, name, grid, args, count, err))
         return false;
-    bool any_local = false;
-    bool ok = set_arguments(program, kernel, args, &any_local, err) &&
-              update_plan(program, kernel, grid, args, any_local, err) &&
-              (!any_local || set_local_arguments(kernel, &kernel->plan, args, err));
-    if (ok && !kernel->plan.part_count)
-        ok = enqueue_nothing(program->device, grid, err);
-    else if (ok && (grid->event || program->device->timings))
-        ok = enqueue_with_events(program, kernel, grid, err);
-    else if (ok)
-        ok = enqueue(program, kernel, &kernel->plan, grid, NULL, err);
+    clb_kernel *kernel = launch.kernel;
+    bool ok =
+        (plan_is_current(&launch) || update_plan(&launch, err)) && run(&launch, &kernel->plain, &kernel->plan, err);
     clb_unlock(kernel->mutex);
     return ok;
 }

@@ -1,7 +1,7 @@
 #include "launch/program.h"
 
 #include "base/hash.h"
-#include "driver/opencl.h"
+#include "load/choice.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,29 +11,20 @@ static void release_program(clb_owned *owned)
     clbake_program *program = (clbake_program *)owned;
     for (size_t i = 0; i < program->kernel_count; i++) {
         clb_kernel *kernel = &program->kernels[i];
-        if (kernel->handle)
-            clb_cl.clReleaseKernel(kernel->handle);
+        clb_entry_close(&kernel->plain);
         for (clb_size_class *known = kernel->size_classes, *next; known; known = next) {
             next = known->next;
             free(known);
         }
         clb_mutex_free(kernel->mutex);
-        free(kernel->args);
     }
-    if (program->handle)
-        clb_cl.clReleaseProgram(program->handle);
-    clb_bundle_close(&program->bundle);
-    free(program->deferred.binary);
-    free(program->deferred.options);
+    if (program->from_source)
+        program->device->driver.cl->clReleaseProgram(program->from_source);
+    clb_code_close(&program->code);
     free(program->kernels);
     free(program->names);
     free(program->log);
     free(program);
-}
-
-static clb_destination destination_of(const clbake_device *device)
-{
-    return (clb_destination){device->info.context, &device->info.device, 1, &device->profile};
 }
 
 static clbake_program *new_program(clbake_device *device, clbake_error *err)
@@ -53,50 +44,52 @@ static int by_name(const void *left, const void *right)
     return strcmp(((const clb_kernel *)left)->name, ((const clb_kernel *)right)->name);
 }
 
-static bool add_kernel(clbake_program *program, const char *name, clb_facts facts, clbake_error *err)
+// The kernels that the driver lists in `built`, unless that is NULL, and those of all the images that may be loaded.
+static bool name_kernels(clbake_program *program, cl_program built, clbake_error *err)
 {
-    clb_kernel *kernel = &program->kernels[program->kernel_count++];
-    *kernel = (clb_kernel){.name = name, .facts = facts, .mutex = clb_mutex_new()};
-    return kernel->mutex || clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
-}
-
-static bool list_from_image(clbake_program *program, const clb_image *image, clbake_error *err)
-{
-    bool ok = (program->kernels = clb_allocate(image->kernel_count, sizeof *program->kernels, err)) != NULL;
-    for (const clb_kernel_entry *entry = image->kernels; ok && entry < image->kernels + image->kernel_count; entry++)
-        ok = *entry->omitted || add_kernel(program, entry->name, entry->facts, err);
-    return ok;
-}
-
-// For source, where the driver's own macros decide which kernels there are.
-static bool list_from_driver(clbake_program *program, clbake_error *err)
-{
-    if (!(program->names = clb_kernel_names(program->handle)))
+    if (built && !(program->names = clb_kernel_names(program->device->driver.cl, built)))
         return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
-    size_t most = 1;
-    for (const char *at = program->names; *at; at++)
-        most += *at == ';';
-    bool ok = (program->kernels = clb_allocate(most, sizeof *program->kernels, err)) != NULL;
-    for (char *name = program->names, *next; ok && *name; name = next) {
+    const clb_candidate *candidates = program->code.candidates;
+    size_t most = built ? strlen(program->names) / 2 + 1 : 0;
+    for (uint32_t i = 0; i < program->code.candidate_count; i++)
+        most += candidates[i].image->kernel_count;
+    if (!(program->kernels = clb_allocate(most, sizeof *program->kernels, err)))
+        return false;
+    for (char *name = program->names, *next; name && *name; name = next) {
         next = name + strcspn(name, ";");
+        if (next > name)
+            program->kernels[program->kernel_count++].name = name;
         if (*next)
             *next++ = 0;
-        ok = add_kernel(program, name, (clb_facts){0}, err);
     }
-    return ok;
+    for (uint32_t i = 0; i < program->code.candidate_count; i++)
+        for (uint32_t k = 0; k < candidates[i].image->kernel_count; k++)
+            program->kernels[program->kernel_count++].name = candidates[i].image->kernels[k].name;
+    return true;
 }
 
-static clbake_program *finish_program(clbake_program *program, const clb_image *image, clbake_error *err)
+static bool list_kernels(clbake_program *program, cl_program built, clbake_error *err)
 {
-    bool from_image = image && !clb_kind_named(image->kind)->kernels_may_vary;
-    if (!program->handle || !(from_image ? list_from_image(program, image, err) : list_from_driver(program, err))) {
+    if (!name_kernels(program, built, err))
+        return false;
+    clb_kernel *kernels = program->kernels;
+    qsort(kernels, program->kernel_count, sizeof *kernels, by_name);
+    size_t named = program->kernel_count, kept = 0;
+    for (size_t i = 0; i < named; i++)
+        if (!kept || by_name(&kernels[kept - 1], &kernels[i]) != 0)
+            kernels[kept++].name = kernels[i].name;
+    program->kernel_count = kept;
+    for (size_t i = 0; i < kept; i++)
+        if (!(kernels[i].mutex = clb_mutex_new()))
+            return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
+    return true;
+}
+
+static clbake_program *finish_program(clbake_program *program, bool ok)
+{
+    if (!ok) {
         release_program(&program->owned);
         return NULL;
-    }
-    qsort(program->kernels, program->kernel_count, sizeof *program->kernels, by_name);
-    if (program->deferred.binary) {
-        clb_cl.clReleaseProgram(program->handle);
-        program->handle = NULL;
     }
     clb_device_adopt(program->device, &program->owned, release_program);
     return program;
@@ -108,22 +101,15 @@ clbake_program *clbake_load(clbake_device *device, const clbake_bundle *bundle, 
     clbake_program *program = new_program(device, err);
     if (!program)
         return NULL;
-    clb_destination to = destination_of(device);
     clbake_load_options chosen = options ? *options : (clbake_load_options){0};
-    clb_loaded loaded = {0};
-    if (clb_bundle_open(&program->bundle, bundle, err) &&
-        clb_load_best(&loaded, &program->deferred, &to, &program->bundle, &chosen, err)) {
-        program->handle = loaded.program;
-        program->code_id = clb_hash_text(loaded.image->options, loaded.image->part.checksum);
-        program->precompiled = device->profile.compiles_per_local_size && *loaded.image->driver;
-        if (chosen.info)
-            *chosen.info = loaded.info;
-    }
-    if (program->bundle.file)
-        fclose(program->bundle.file);
-    program->bundle.file = NULL;
-    program->bundle.memory = NULL;
-    return finish_program(program, loaded.image, err);
+    clb_code *code = &program->code;
+    bool ok = clb_code_open(code, &device->destination, bundle, &chosen, err) && clb_code_prepare(code, err) &&
+              (chosen.lasting || clb_code_detach(code, err));
+    cl_program built = ok && code->candidates->kind->kernels_may_vary ? clb_code_whole(code, NULL, err) : NULL;
+    ok = ok && list_kernels(program, built, err);
+    if (ok && chosen.info)
+        *chosen.info = code->info;
+    return finish_program(program, ok);
 }
 
 clbake_program *clbake_load_source(clbake_device *device, const char *source, const char *build_options,
@@ -134,15 +120,16 @@ clbake_program *clbake_load_source(clbake_device *device, const char *source, co
     clbake_program *program = source ? new_program(device, err) : NULL;
     if (!program)
         return NULL;
-    clb_destination to = destination_of(device);
     // Some drivers put text of their own first, after which a byte order mark is a syntax error.
     if (strncmp(source, "\xEF\xBB\xBF", 3) == 0)
         source += 3;
     const char *options = build_options ? build_options : "";
-    program->handle = clb_load_source(&to, (const unsigned char *)source, strlen(source), options, err);
-    program->log = program->handle ? clb_build_log(program->handle, device->info.device) : NULL;
-    program->code_id = clb_hash_text(source, clb_hash_text(options, 0));
-    return finish_program(program, NULL, err);
+    cl_program built =
+        clb_load_source(&device->destination, (const unsigned char *)source, strlen(source), options, err);
+    program->from_source = built;
+    program->log = built ? clb_build_log(device->driver.cl, built, device->info.device) : NULL;
+    program->source_id = clb_hash_text(source, clb_hash_text(options, 0));
+    return finish_program(program, built && list_kernels(program, built, err));
 }
 
 const char *clbake_program_log(const clbake_program *program)
@@ -154,12 +141,14 @@ cl_program clbake_program_handle(clbake_program *program)
 {
     if (!program)
         return NULL;
-    clb_destination to = destination_of(program->device);
-    clb_lock(program->device->mutex);
-    if (!program->handle)
-        program->handle = clb_load_deferred(&program->deferred, &to, NULL, NULL);
-    clb_unlock(program->device->mutex);
-    return program->handle;
+    return program->from_source ? program->from_source : clb_code_whole(&program->code, NULL, NULL);
+}
+
+clbake_load_info clbake_program_info(clbake_program *program)
+{
+    if (!program || program->from_source)
+        return (clbake_load_info){.image = program ? "source" : ""};
+    return clb_code_info(&program->code);
 }
 
 void clbake_unload(clbake_program *program)
@@ -168,51 +157,43 @@ void clbake_unload(clbake_program *program)
         clb_device_release(program->device, &program->owned);
 }
 
-static bool create_kernel(const clbake_program *program, clb_kernel *kernel, clbake_error *err)
+static bool open_from_source(const clbake_program *program, clb_kernel *kernel, clbake_error *err)
 {
     const clbake_device *device = program->device;
-    clb_group_limits *limits = &kernel->limits;
-    *limits = (clb_group_limits){
-        .kernel = kernel->name,
-        .largest_default = kernel->facts.ignores_group ? 0 : 256,
-        // NVIDIA's driver hands offsets to the kernel in signed 32-bit registers.
-        .largest_offset = device->profile.compute_capability ? INT32_MAX : SIZE_MAX,
-        .compute_units = device->profile.compute_units,
-        .cpu = device->info.type & CL_DEVICE_TYPE_CPU,
-        .splittable = kernel->facts.ignores_group && kernel->facts.ignores_range,
-        .precompiled = program->precompiled,
-    };
-    memcpy(limits->most_items, device->most_items, sizeof limits->most_items);
-    const struct {
-        cl_kernel_work_group_info query;
-        size_t size;
-        void *value;
-    } queries[] = {
-        {CL_KERNEL_WORK_GROUP_SIZE, sizeof limits->most_in_group, &limits->most_in_group},
-        {CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof limits->required, limits->required},
-        {CL_KERNEL_LOCAL_MEM_SIZE, sizeof kernel->local_arrays_size, &kernel->local_arrays_size},
-    };
-    clb_destination to = destination_of(device);
-    cl_program owner =
-        program->deferred.binary ? clb_load_deferred(&program->deferred, &to, kernel->name, err) : program->handle;
-    if (!owner)
-        return false;
     cl_int code = CL_SUCCESS;
-    cl_kernel handle = clb_cl.clCreateKernel(owner, kernel->name, &code);
-    if (program->deferred.binary)
-        clb_cl.clReleaseProgram(owner); // the kernel holds it
-    if (handle)
-        code = clb_cl.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof kernel->arg_count, &kernel->arg_count, NULL);
-    for (size_t i = 0; code == CL_SUCCESS && i < CLB_COUNT(queries); i++)
-        code = clb_cl.clGetKernelWorkGroupInfo(handle, device->info.device, queries[i].query, queries[i].size,
-                                               queries[i].value, NULL);
-    if (code == CL_SUCCESS && (kernel->args = clb_allocate(kernel->arg_count, sizeof *kernel->args, err))) {
-        kernel->handle = handle;
-        return true;
-    }
-    if (handle)
-        clb_cl.clReleaseKernel(handle);
-    return clb_fail_driver(err, code, "creating kernel '%s' on %s", kernel->name, device->info.name);
+    cl_kernel handle = device->driver.cl->clCreateKernel(program->from_source, kernel->name, &code);
+    if (!handle)
+        return clb_fail_driver(err, code, "creating kernel '%s' on %s", kernel->name, device->info.name);
+    if (!clb_entry_open(&kernel->plain, &device->destination, handle, kernel->name, err))
+        return false;
+    kernel->code_id = program->source_id;
+    kernel->plain.limits.driver_may_choose = kernel->plain.local_arrays_size <= device->profile.quirks.idle_local_bytes;
+    kernel->plain.limits.unproved = "it has local memory";
+    return true;
+}
+
+static bool open_from_bundle(clbake_program *program, clb_kernel *kernel, clbake_error *err)
+{
+    const clbake_device *device = program->device;
+    clb_found_kernel found;
+    if (!clb_code_kernel(&program->code, kernel->name, &found, err) ||
+        !clb_entry_open(&kernel->plain, &device->destination, found.handle, kernel->name, err))
+        return false;
+    kernel->from = found.from;
+    kernel->record = found.entry;
+    kernel->facts = found.entry ? found.entry->facts : (clb_facts){.unproved = "only the driver's macros define it"};
+    const clb_piece *piece = &found.from->pieces[found.entry ? found.entry->module : 0];
+    kernel->code_id = clb_hash_text(found.from->options, piece->part.checksum);
+    clb_group_limits *limits = &kernel->plain.limits;
+    // PoCL's remote client does not tell a kernel's required size, and hides the launch that then fails.
+    for (int d = 0; found.entry && !found.from->kind->kernels_may_vary && d < 3; d++)
+        if (!limits->required[d])
+            limits->required[d] = found.entry->hints.required_size[d];
+    limits->ignores_group = kernel->facts.ignores_group;
+    limits->ignores_range = kernel->facts.ignores_range;
+    limits->unproved = kernel->facts.unproved;
+    limits->precompiled = device->profile.quirks.compiles_per_local_size && found.from->kind->machine_code;
+    return true;
 }
 
 // Not bsearch and strcmp, whose calls cost a launch more than the comparing does.
@@ -232,26 +213,23 @@ static clb_kernel *find_kernel(const clbake_program *program, const char *name)
     return NULL;
 }
 
-clb_kernel *clb_kernel_acquire(clbake_program *program, const char *name, const clbake_grid *grid,
-                               const clbake_arg *args, unsigned count, clbake_error *err)
+clb_kernel *clb_kernel_acquire(clbake_program *program, const char *name, unsigned count, clbake_error *err)
 {
-    if (clb_failed(err) || !program || !name || !grid || (count && !args)) {
-        clb_set_error(err, CLBAKE_BAD_ARGUMENT, CL_SUCCESS, "a launch needs a program, a kernel, a grid and arguments");
-        return NULL;
-    }
     clb_kernel *kernel = find_kernel(program, name);
     if (!kernel) {
-        if (program->bundle.name)
-            clb_explain_missing_kernel(&program->bundle, &program->device->profile, name, err);
+        if (!program->from_source)
+            clb_explain_missing_kernel(&program->code.bundle, &program->device->profile, name, err);
         clb_set_error(err, CLBAKE_NO_KERNEL, CL_SUCCESS, "the source has no kernel '%s'", name);
         return NULL;
     }
     clb_lock(kernel->mutex);
-    if ((kernel->handle || create_kernel(program, kernel, err)) &&
-        (count == kernel->arg_count ||
-         clb_fail(err, CLBAKE_BAD_ARGUMENT, "kernel '%s' takes %u arguments, and was given %u", name,
-                  (unsigned)kernel->arg_count, count)))
+    bool open = kernel->plain.handle || (program->from_source ? open_from_source(program, kernel, err)
+                                                              : open_from_bundle(program, kernel, err));
+    if (open && count == kernel->plain.arg_count)
         return kernel;
+    if (open)
+        clb_set_error(err, CLBAKE_BAD_ARGUMENT, CL_SUCCESS, "kernel '%s' takes %u arguments, and was given %u", name,
+                      (unsigned)kernel->plain.arg_count, count);
     clb_unlock(kernel->mutex);
     return NULL;
 }

@@ -5,14 +5,16 @@
 #include "launch/device.h"
 
 typedef struct clb_sandbox {
-    cl_command_queue queue; // keeps times
+    clbake_device *device;
+    cl_command_queue queue; // the device's timed one
     clbake_arg *args;       // the caller's, pointing at the copies
+    clbake_buffer *parts;   // the same parts of the copies, one for each argument
     struct clb_copy *copies;
     unsigned count;
 } clb_sandbox;
 
 // Close the sandbox whether or not this succeeds.
-bool clb_sandbox_open(clb_sandbox *sandbox, const clbake_device *device, const clbake_arg *args, unsigned count,
+bool clb_sandbox_open(clb_sandbox *sandbox, clbake_device *device, const clbake_arg *args, unsigned count,
                       clbake_error *err);
 void clb_sandbox_close(clb_sandbox *sandbox);
 

@@ -1,7 +1,6 @@
 #include "launch/timings.h"
 
 #include "base/platform.h"
-#include "driver/opencl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,41 +22,44 @@ typedef struct pending {
 enum { PENDING_EVENTS = 4096 };
 
 struct clb_timings {
+    const cl_icd_dispatch *cl;
     clb_mutex *mutex;
     total *totals;
     pending ring[PENDING_EVENTS];
     size_t added;
 };
 
-double clb_event_seconds(cl_event event)
+double clb_event_seconds(const cl_icd_dispatch *cl, cl_event event)
 {
     cl_ulong start = 0, end = 0;
-    if (clb_cl.clWaitForEvents(1, &event) != CL_SUCCESS ||
-        clb_cl.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) != CL_SUCCESS ||
-        clb_cl.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) != CL_SUCCESS)
+    if (cl->clWaitForEvents(1, &event) != CL_SUCCESS ||
+        cl->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) != CL_SUCCESS ||
+        cl->clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) != CL_SUCCESS)
         return -1;
     return 1e-9 * (double)(end - start);
 }
 
-clb_timings *clb_timings_new(void)
+clb_timings *clb_timings_new(const cl_icd_dispatch *cl)
 {
     clb_timings *timings = calloc(1, sizeof *timings);
-    if (timings && (timings->mutex = clb_mutex_new()))
+    if (timings && (timings->mutex = clb_mutex_new())) {
+        timings->cl = cl;
         return timings;
+    }
     free(timings);
     return NULL;
 }
 
-static void settle(pending *slot)
+static void settle(const cl_icd_dispatch *cl, pending *slot)
 {
     if (!slot->event)
         return;
-    double seconds = clb_event_seconds(slot->event);
+    double seconds = clb_event_seconds(cl, slot->event);
     if (slot->total) {
         slot->total->untimed |= seconds < 0;
         slot->total->seconds += seconds;
     }
-    clb_cl.clReleaseEvent(slot->event);
+    cl->clReleaseEvent(slot->event);
     slot->event = NULL;
 }
 
@@ -83,7 +85,7 @@ void clb_timings_add(clb_timings *timings, const char *name, unsigned calls, siz
         sum->bytes += bytes;
     }
     pending *slot = &timings->ring[timings->added++ % PENDING_EVENTS];
-    settle(slot);
+    settle(timings->cl, slot);
     *slot = (pending){event, sum};
     clb_unlock(timings->mutex);
 }
@@ -93,7 +95,7 @@ void clb_timings_print(clb_timings *timings, const char *device)
     if (!timings)
         return;
     for (size_t i = 0; i < PENDING_EVENTS; i++)
-        settle(&timings->ring[i]);
+        settle(timings->cl, &timings->ring[i]);
     fprintf(stderr, "clbake profile of %s\n  %-28s %10s %12s %14s\n", device, "", "calls", "device ms", "bytes");
     for (const total *sum = timings->totals; sum; sum = sum->next) {
         char time[32] = "not timed", bytes[32] = "";

@@ -1,8 +1,9 @@
 // The search for a kernel's fastest local size.
-#include "driver/opencl.h"
-#include "launch/program.h"
+#include "launch/launch.h"
+#include "launch/order.h"
+#include "launch/parts.h"
 #include "launch/sandbox.h"
-#include "launch/timings.h"
+#include "launch/tuned.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +21,7 @@ typedef struct candidate {
 } candidate;
 
 typedef struct search {
-    clbake_program *program;
-    clb_kernel *kernel;
+    clb_launch launch; // of `grid`, on the copies
     clbake_grid grid;
     clb_sandbox sandbox;
     candidate candidates[MOST_CANDIDATES]; // the first is the default
@@ -29,24 +29,12 @@ typedef struct search {
     double deadline, longest_step;
 } search;
 
-// Some kernels would run out of bounds at another local size, which no comparison of results could undo.
-static bool safe_to_try(const clb_kernel *kernel, const clbake_arg *args, const size_t *local, const size_t *usual)
-{
-    bool fixed_local_memory = !kernel->facts.ignores_group;
-    for (cl_uint i = 0; i < kernel->arg_count; i++)
-        fixed_local_memory |= args[i].kind == CLBAKE_ARG_LOCAL && !((const clbake_local *)args[i].value)->per_item;
-    for (int d = 0; d < 3; d++)
-        if (local[d] > usual[d] && fixed_local_memory)
-            return false;
-    return true;
-}
-
-static void consider(search *run, const clb_group_limits *limits, const clbake_arg *args, const size_t wanted[3])
+// The planner moves each size to one that is proved or stated to be right, so none can run out of bounds.
+static void consider(search *run, const clb_group_limits *limits, const size_t wanted[3])
 {
     candidate *next = &run->candidates[run->count];
     const size_t *usual = run->candidates[0].plan.parts[0].local, *local = next->plan.parts[0].local;
-    if (run->count == MOST_CANDIDATES || !clb_plan_launch(&next->plan, &run->grid, limits, wanted, NULL) ||
-        !safe_to_try(run->kernel, args, local, usual))
+    if (run->count == MOST_CANDIDATES || !clb_plan_launch(&next->plan, &run->grid, limits, wanted, NULL))
         return;
     for (unsigned i = 0; i < run->count; i++)
         if (memcmp(run->candidates[i].plan.parts[0].local, local, sizeof next->wanted) == 0)
@@ -63,32 +51,22 @@ static int nearest_first(const void *left, const void *right)
     return (int)((const candidate *)left)->distance - (int)((const candidate *)right)->distance;
 }
 
-static void list_candidates(search *run, const clb_group_limits *limits, const clbake_arg *args)
+static void list_candidates(search *run, const clb_group_limits *limits)
 {
-    size_t most = limits->most_in_group, fewest = most < 8 ? 1 : 8;
+    size_t most = limits->most_in_group, stated = run->grid.sizes.most,
+           fewest = most < 8 || (stated && stated <= 8) ? 1 : 8;
     for (size_t z = 1; z <= (run->grid.dimensions > 2 ? 8 : 1); z *= 2)
         for (size_t y = 1; y <= (run->grid.dimensions > 1 ? 32 : 1); y *= 2)
             for (size_t x = 1; x * y * z <= most; x *= 2)
                 if (x * y * z >= fewest)
-                    consider(run, limits, args, (size_t[3]){x, y, z});
+                    consider(run, limits, (size_t[3]){x, y, z});
     qsort(run->candidates + 1, run->count - 1, sizeof *run->candidates, nearest_first);
 }
 
 static bool run_once(search *run, const candidate *trial, double *seconds, clbake_error *err)
 {
-    cl_event events[2] = {NULL, NULL};
-    bool ok = clb_sandbox_reset(&run->sandbox, err) &&
-              clb_kernel_enqueue(run->program, run->kernel, &trial->plan, &run->grid, run->sandbox.args, events, err);
-    *seconds = 0;
-    for (int p = 0; p < 2; p++)
-        if (events[p]) {
-            double part = clb_event_seconds(events[p]);
-            *seconds += part;
-            ok = ok &&
-                 (part >= 0 || clb_fail_driver(err, CL_SUCCESS, "the driver did not time '%s'", run->kernel->name));
-            clb_cl.clReleaseEvent(events[p]);
-        }
-    return ok;
+    return clb_sandbox_reset(&run->sandbox, err) &&
+           clb_launch_timed(&run->launch, &run->launch.kernel->plain, &trial->plan, seconds, err);
 }
 
 static void sample(search *run, candidate *trial)
@@ -189,33 +167,45 @@ static const candidate *winner(const search *run)
     return best;
 }
 
-static bool tune(search *run, const clbake_grid *grid, const clbake_arg *args, clbake_tuning *report, clbake_error *err)
+// From here on, the search's launch is on the copies.
+static bool enter_sandbox(search *run, clbake_error *err)
 {
-    const clbake_device *device = run->program->device;
+    clb_launch *launch = &run->launch;
+    clbake_device *device = launch->device;
+    // The copies are made on another queue, so all that produces the data must have finished.
+    cl_int code =
+        run->grid.wait_count ? device->driver.cl->clWaitForEvents(run->grid.wait_count, run->grid.wait) : CL_SUCCESS;
+    if (code != CL_SUCCESS)
+        return clb_fail_driver(err, code, "waiting for %s before tuning", device->info.name);
+    if (!clb_finish_all(device, run->grid.queue, err) ||
+        !clb_sandbox_open(&run->sandbox, device, launch->args, launch->count, err))
+        return false;
+    run->grid.wait_count = 0;
+    launch->args = run->sandbox.args;
+    launch->any_displaced = false;
+    for (const clbake_arg *arg = launch->args; arg < launch->args + launch->count; arg++)
+        launch->any_displaced |= clb_is_buffer(arg) && clb_is_displaced(arg->value);
+    return true;
+}
+
+static bool tune(search *run, clbake_tuning *report, clbake_error *err)
+{
+    clb_kernel *kernel = run->launch.kernel;
     double budget = report->budget_seconds > 0 ? report->budget_seconds : DEFAULT_BUDGET_SECONDS;
     run->deadline = clbake_seconds() + budget;
-    run->grid = *grid;
-    clb_group_limits limits = clb_kernel_limits(run->program, run->kernel, args);
+    clb_group_limits limits;
     candidate *usual = &run->candidates[run->count++];
-    if (!clb_plan_launch(&usual->plan, grid, &limits, NULL, err))
+    if (!clb_launch_limits(&limits, &run->launch, &kernel->plain, err) ||
+        !clb_plan_launch(&usual->plan, &run->grid, &limits, NULL, err))
         return false;
     memcpy(report->default_local, usual->plan.parts[0].local, sizeof report->local);
     memcpy(report->local, report->default_local, sizeof report->local);
-    if (usual->plan.part_count && run->kernel->facts.writes_only_arguments)
-        list_candidates(run, &limits, args);
+    if (usual->plan.part_count && kernel->facts.writes_only_arguments && clb_plan_has_choice(&run->grid, &limits))
+        list_candidates(run, &limits);
     if (run->count == 1)
         return true;
-
-    // The copies are made on another queue, so all that produces the data must have finished.
-    cl_int code = clb_cl.clFinish(grid->queue ? grid->queue : device->info.queue);
-    if (code == CL_SUCCESS && grid->wait_count)
-        code = clb_cl.clWaitForEvents(grid->wait_count, grid->wait);
-    if (code != CL_SUCCESS)
-        return clb_fail_driver(err, code, "waiting for %s before tuning", device->info.name);
-    if (!clb_sandbox_open(&run->sandbox, device, args, run->kernel->arg_count, err))
+    if (!enter_sandbox(run, err))
         return false;
-    run->grid.queue = run->sandbox.queue;
-    run->grid.wait_count = 0;
     if (!screen(run, run->deadline - 0.4 * budget, report, err))
         return false;
     race(run);
@@ -224,28 +214,28 @@ static bool tune(search *run, const clbake_grid *grid, const clbake_arg *args, c
     memcpy(report->local, best->plan.parts[0].local, sizeof report->local);
     report->seconds = median(best);
     report->default_seconds = median(usual);
-    clb_tuned_put(run->program, run->kernel, grid, best->wanted);
+    clb_tuned_put(run->launch.device, kernel, &run->grid, best->wanted);
     return true;
 }
 
 bool clbake_tune(clbake_program *program, const char *name, const clbake_grid *grid, const clbake_arg *args,
                  unsigned count, clbake_tuning *tuning, clbake_error *err)
 {
-    clb_kernel *kernel = clb_kernel_acquire(program, name, grid, args, count, err);
-    if (!kernel)
+    clb_launch launch;
+    if (!clb_launch_begin(&launch, program, name, grid, args, count, err))
         return false;
     clbake_tuning report = {.budget_seconds = tuning ? tuning->budget_seconds : 0};
     search *run = clb_allocate(1, sizeof *run, err);
     bool ok = false;
     if (run) {
-        run->program = program;
-        run->kernel = kernel;
-        // The arguments are set only to check them, since their copies would pass.
-        ok = clb_kernel_set(program, kernel, args, err) && tune(run, grid, args, &report, err);
+        run->grid = *grid;
+        run->launch = launch;
+        run->launch.grid = &run->grid;
+        ok = tune(run, &report, err);
         clb_sandbox_close(&run->sandbox);
     }
     free(run);
-    clb_unlock(kernel->mutex);
+    clb_unlock(launch.kernel->mutex);
     if (tuning)
         *tuning = report;
     return ok;

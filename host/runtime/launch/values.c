@@ -46,3 +46,23 @@ clbake_grid clbake_guarded(clbake_grid grid)
     grid.guarded = true;
     return grid;
 }
+
+clbake_grid clbake_in_groups(clbake_grid grid, size_t x, size_t y, size_t z)
+{
+    grid.local[0] = x;
+    grid.local[1] = y;
+    grid.local[2] = z;
+    return grid;
+}
+
+clbake_grid clbake_any_size(clbake_grid grid, size_t most)
+{
+    grid.sizes = (clbake_sizes){.least = 1, .most = most};
+    return grid;
+}
+
+clbake_grid clbake_powers_of_two(clbake_grid grid, size_t most)
+{
+    grid.sizes = (clbake_sizes){.least = 1, .most = most, .powers_of_two = true};
+    return grid;
+}

@@ -1,151 +1,21 @@
 #include "load/choice.h"
 
-#include "base/cache.h"
-#include "base/hash.h"
-#include "driver/opencl.h"
-#include "load/pocl_binary.h"
-
-#include <stdlib.h>
 #include <string.h>
 
-typedef struct attempt {
-    const clb_destination *to;
-    const clb_bundle *bundle;
-    const char *extra_options;
-    clb_deferred *deferred;
-    bool logging;
-    char reasons[3072];
-    clb_cache cache;
-} attempt;
+typedef enum fit { UNFIT, TRUE_TO_DEVICE, STAND_IN } fit;
 
-static void report(attempt *run, const clb_image *image, const char *outcome, const char *reason)
+static fit fit_of(const clb_image *image, const clb_kind *kind, const clb_profile *profile, const char *only,
+                  clbake_error *why)
 {
-    char label[256] = "";
-    clb_append(label, sizeof label, *image->features ? "%s [%s]" : "%s", image->kind, image->features);
-    if (run->logging)
-        fprintf(stderr, "clbake: %s on %s: %s: %s%s%s\n", run->bundle->name, run->to->profile->name, label, outcome,
-                *reason ? ": " : "", reason);
-    if (*reason)
-        clb_append(run->reasons, sizeof run->reasons, "\n  %s: %.600s", label, reason);
-}
-
-// Some drivers accept an image that they cannot read, and build an empty program from it.
-static cl_program with_kernels(cl_program program, const clb_kind *kind, const clb_image *image, clbake_error *why)
-{
-    if (!program)
-        return NULL;
-    char *names = clb_kernel_names(program);
-    const char *missing = NULL;
-    for (uint32_t i = 0; i < image->kernel_count && !missing; i++) {
-        const clb_kernel_entry *kernel = &image->kernels[i];
-        if (!*kernel->omitted &&
-            !(names && (kind->kernels_may_vary ? *names : clb_has_word(names, kernel->name, strlen(kernel->name)))))
-            missing = kernel->name;
-    }
-    free(names);
-    if (!missing)
-        return program;
-    clb_set_error(why, CLBAKE_NO_IMAGE, CL_SUCCESS, "the driver built it without kernel '%s'", missing);
-    clb_cl.clReleaseProgram(program);
-    return NULL;
-}
-
-static cl_program load_cached(const attempt *run, const clb_kind *kind, const clb_image *image, const char *key)
-{
-    size_t size = 0;
-    unsigned char *binary = clb_cache_get(&run->cache, key, &size);
-    cl_program program = binary ? clb_load_binary(run->to, binary, size, "", NULL) : NULL;
-    free(binary);
-    return with_kernels(program, kind, image, NULL);
-}
-
-static void save_to_cache(const attempt *run, cl_program program, const char *key)
-{
-    size_t size = 0;
-    unsigned char *binary = clb_program_binary(program, run->to->devices[0], &size, NULL);
-    if (binary)
-        clb_cache_put(&run->cache, key, binary, size);
-    free(binary);
-}
-
-cl_program clb_load_deferred(const clb_deferred *deferred, const clb_destination *to, const char *kernel,
-                             clbake_error *err)
-{
-    if (!kernel)
-        return clb_load_binary(to, deferred->binary, deferred->size, deferred->options, err);
-    size_t size = 0;
-    unsigned char *piece = clb_pocl_piece(deferred->binary, deferred->size, deferred->kernels_at, kernel, &size, err);
-    cl_program program = piece ? clb_load_binary(to, piece, size, deferred->options, err) : NULL;
-    free(piece);
-    return program;
-}
-
-// Kernels in programs of their own could not share a program-scope variable.
-static bool worth_deferring(const attempt *run, const clb_image *image)
-{
-    enum { FEWEST_KERNELS = 4 };
-    for (uint32_t i = 0; i < image->kernel_count; i++)
-        if (!*image->kernels[i].omitted && !image->kernels[i].facts.writes_only_arguments)
-            return false;
-    return run->deferred && *image->driver && image->kernel_count >= FEWEST_KERNELS;
-}
-
-static bool load_image(const attempt *run, const clb_kind *kind, const clb_image *image, clb_loaded *loaded,
-                       clbake_error *why)
-{
-    size_t options_size = strlen(image->options) + strlen(run->extra_options) + 2;
-    char *options = clb_allocate(options_size, 1, why);
-    if (!options)
-        return false;
-    snprintf(options, options_size, "%s%s%s", image->options, *run->extra_options ? " " : "", run->extra_options);
-
-    char key[1200];
-    bool caching = run->to->profile->worth_caching && !kind->machine_code && *run->cache.folder;
-    snprintf(key, sizeof key, "binary %s %llx %llx %llx %s", kind->name, (unsigned long long)image->part.checksum,
-             (unsigned long long)image->part.size, (unsigned long long)clb_hash_text(options, 0),
-             run->to->profile->identity);
-    cl_program program = caching ? load_cached(run, kind, image, key) : NULL;
-    *loaded = (clb_loaded){.image = image, .info = {.image = kind->name, .cached = program != NULL}};
-
-    unsigned char *bytes = program ? NULL : clb_bundle_read(run->bundle, &image->part, why);
-    clb_deferred deferred = {bytes, options, (size_t)image->part.size, 0};
-    if (bytes && worth_deferring(run, image) && (deferred.kernels_at = clb_pocl_kernels_at(bytes, deferred.size)) &&
-        (loaded->program = clb_load_deferred(&deferred, run->to, "", NULL))) {
-        *run->deferred = deferred;
-        return true;
-    }
-    if (bytes) {
-        program = with_kernels(kind->load(run->to, bytes, (size_t)image->part.size, options, why), kind, image, why);
-        if (program && caching)
-            save_to_cache(run, program, key);
-    }
-    free(bytes);
-    free(options);
-    loaded->program = program;
-    return program != NULL;
-}
-
-static bool load_kind(attempt *run, const clb_kind *kind, const char *variant, const char *only, clb_loaded *loaded)
-{
-    const clb_profile *profile = run->to->profile;
-    for (uint32_t i = 0; i < run->bundle->image_count; i++) {
-        const clb_image *image = &run->bundle->images[i];
-        if (strcmp(image->kind, kind->name) != 0 || strcmp(image->variant, variant) != 0)
-            continue;
-        clbake_error why = {0};
-        if (only && strcmp(only, kind->name) != 0)
-            clb_set_error(&why, CLBAKE_NO_IMAGE, CL_SUCCESS, "only %s was asked for", only);
-        else if (!kind->taken_by(profile))
-            clb_set_error(&why, CLBAKE_NO_IMAGE, CL_SUCCESS, "the driver does not take this kind");
-        else if (clb_requirements_met(image, profile, &why) &&
-                 (!kind->readable || kind->readable(image, profile, &why)) &&
-                 load_image(run, kind, image, loaded, &why)) {
-            report(run, image, loaded->info.cached ? "taken, from the cache" : "taken", "");
-            return true;
-        }
-        report(run, image, "passed over", why.message);
-    }
-    return false;
+    if (only && strcmp(only, kind->name) != 0)
+        clb_set_error(why, CLBAKE_NO_IMAGE, CL_SUCCESS, "only %s was asked for", only);
+    else if (!kind->taken_by(profile))
+        clb_set_error(why, CLBAKE_NO_IMAGE, CL_SUCCESS, "the driver does not take this kind");
+    else if (clb_requirements_met(image, profile, why) && (!kind->readable || kind->readable(image, profile, why)))
+        return TRUE_TO_DEVICE;
+    else if (clb_stands_in(image, profile))
+        return STAND_IN;
+    return UNFIT;
 }
 
 static const char *find_variant(const clb_bundle *bundle, const char *wanted, clbake_error *err)
@@ -163,7 +33,7 @@ static const char *find_variant(const clb_bundle *bundle, const char *wanted, cl
     return NULL;
 }
 
-static bool check_request(const char *only, const char *options, clbake_error *err)
+static bool check_kind(const char *only, clbake_error *err)
 {
     if (only && !clb_kind_named(only)) {
         char names[128] = "";
@@ -172,20 +42,11 @@ static bool check_request(const char *only, const char *options, clbake_error *e
         return clb_fail(err, CLBAKE_BAD_ARGUMENT, "'%s' is not a kind of image (CLBAKE_IMAGE). The kinds:%s", only,
                         names);
     }
-    static const char *const too_late[] = {"-D", "-U", "-I", "-cl-std", "-cl-single-precision-constant"};
-    static const char separators[] = " \t\r\n\"'";
-    for (const char *word = options; *(word += strspn(word, separators)); word += strcspn(word, separators))
-        for (size_t i = 0; i < CLB_COUNT(too_late); i++)
-            if (strncmp(word, too_late[i], strlen(too_late[i])) == 0)
-                return clb_fail(err, CLBAKE_BAD_ARGUMENT,
-                                "%s cannot be given at load time, since the kernels are already compiled: give it to "
-                                "`clbake build`, or bundle several settings with --variant NAME:OPTIONS",
-                                too_late[i]);
     return true;
 }
 
 // The first portable kind that the driver takes and the bundle lacks; failing that, the driver's own binary.
-static const char *covering_target(const clb_bundle *bundle, const clb_profile *profile)
+const char *clb_covering_target(const clb_bundle *bundle, const clb_profile *profile)
 {
     for (const clb_kind *kind = clb_kinds; kind->name; kind++) {
         bool wanted = !kind->machine_code && !kind->kernels_may_vary && kind->taken_by(profile);
@@ -197,29 +58,43 @@ static const char *covering_target(const clb_bundle *bundle, const clb_profile *
     return "native (on this machine), or source";
 }
 
-bool clb_load_best(clb_loaded *loaded, clb_deferred *deferred, const clb_destination *to, const clb_bundle *bundle,
-                   const clbake_load_options *options, clbake_error *err)
+static void add_images(const clb_choice *choice, const char *variant, fit wanted, const clb_image **chosen,
+                       uint32_t *count)
 {
-    double start = clbake_seconds();
-    attempt run = {to,
-                   bundle,
-                   options->build_options ? options->build_options : "",
-                   deferred,
-                   clb_setting_on("CLBAKE_LOG"),
-                   "",
-                   clb_cache_from_environment()};
-    const char *only = options->image ? options->image : clb_setting("CLBAKE_IMAGE");
-    const char *variant = find_variant(bundle, options->variant, err);
-    if (!variant || !check_request(only, run.extra_options, err))
-        return false;
     for (const clb_kind *kind = clb_kinds; kind->name; kind++)
-        if (load_kind(&run, kind, variant, only, loaded)) {
-            loaded->info.milliseconds = 1e3 * (clbake_seconds() - start);
-            return true;
+        for (uint32_t i = 0; i < choice->bundle->image_count; i++) {
+            const clb_image *image = &choice->bundle->images[i];
+            if (strcmp(image->kind, kind->name) != 0 || strcmp(image->variant, variant) != 0)
+                continue;
+            clbake_error why = {0};
+            fit found = fit_of(image, kind, choice->profile, choice->only, &why);
+            if (found == wanted)
+                chosen[(*count)++] = image;
+            else if (found == UNFIT && wanted == TRUE_TO_DEVICE && choice->passed_over)
+                choice->passed_over(choice->user, image, why.message);
         }
-    return clb_fail(err, CLBAKE_NO_IMAGE,
-                    "no image in %s loads on %s (%s):%s\nTo cover this device, build with --target %s.", bundle->name,
-                    to->profile->name, to->profile->platform_name, run.reasons, covering_target(bundle, to->profile));
+}
+
+bool clb_choose_images(const clb_choice *choice, const clb_image **chosen, uint32_t *count, clbake_error *err)
+{
+    const char *variant = find_variant(choice->bundle, choice->variant, err);
+    if (!variant || !check_kind(choice->only, err))
+        return false;
+    *count = 0;
+    add_images(choice, variant, TRUE_TO_DEVICE, chosen, count);
+    if (!*count)
+        add_images(choice, variant, STAND_IN, chosen, count);
+    return true;
+}
+
+bool clb_bundle_suits(const clb_bundle *bundle, const clb_profile *profile, const char *only)
+{
+    for (uint32_t i = 0; i < bundle->image_count; i++) {
+        const clb_kind *kind = clb_kind_named(bundle->images[i].kind);
+        if (kind && fit_of(&bundle->images[i], kind, profile, only, NULL) != UNFIT)
+            return true;
+    }
+    return false;
 }
 
 void clb_explain_missing_kernel(const clb_bundle *bundle, const clb_profile *profile, const char *name,

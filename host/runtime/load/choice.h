@@ -1,32 +1,29 @@
-// Choosing an image for a device and loading it.
+// Which of a bundle's images a device may be given, and in what order. No driver is called here.
 #ifndef CLB_CHOICE_H
 #define CLB_CHOICE_H
 
-#include "load/kinds.h"
+#include "driver/kinds.h"
 
-// A binary that is given to the driver one kernel at a time. Its owner frees `binary` and `options`.
-typedef struct clb_deferred {
-    unsigned char *binary; // NULL where the whole program is loaded
-    char *options;
-    size_t size, kernels_at;
-} clb_deferred;
+typedef struct clb_choice {
+    const clb_bundle *bundle;
+    const clb_profile *profile;
+    const char *variant; // NULL for the first
+    const char *only;    // the one kind to take; NULL for any
+    // Called, unless NULL, for each image of the variant that is not chosen.
+    void (*passed_over)(void *user, const clb_image *image, const char *reason);
+    void *user;
+} clb_choice;
 
-// A program of that kernel alone; of them all if `kernel` is NULL.
-cl_program clb_load_deferred(const clb_deferred *deferred, const clb_destination *to, const char *kernel,
-                             clbake_error *err);
+// Fills `chosen`, which has room for all the bundle's images, best first. Fails only on an unknown variant or kind.
+bool clb_choose_images(const clb_choice *choice, const clb_image **chosen, uint32_t *count, clbake_error *err);
 
-typedef struct clb_loaded {
-    cl_program program;
-    const clb_image *image; // points into the bundle
-    clbake_load_info info;
-} clb_loaded;
+// Whether any image, of any variant, is for this device.
+bool clb_bundle_suits(const clb_bundle *bundle, const clb_profile *profile, const char *only);
 
-// Tries the bundle's images in the order of clb_kinds. The error lists each one with its reason.
-// Where `deferred` is given and gets filled in, the program has only shown that the driver takes the image.
-bool clb_load_best(clb_loaded *loaded, clb_deferred *deferred, const clb_destination *to, const clb_bundle *bundle,
-                   const clbake_load_options *options, clbake_error *err);
+// What to add to --target for a device that loads none of the images.
+const char *clb_covering_target(const clb_bundle *bundle, const clb_profile *profile);
 
-// Fails with the reason that the image chosen for this device has no such kernel.
+// Fails with the reason that the images chosen for this device have no such kernel.
 void clb_explain_missing_kernel(const clb_bundle *bundle, const clb_profile *profile, const char *name,
                                 clbake_error *err);
 

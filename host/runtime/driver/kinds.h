@@ -2,11 +2,13 @@
 #ifndef CLB_KINDS_H
 #define CLB_KINDS_H
 
+#include "driver/driver.h"
 #include "driver/profile.h"
 #include "format/bundle.h"
 
 // Devices of one identity, which all get the same image.
 typedef struct clb_destination {
+    const clb_driver *driver;
     cl_context context;
     const cl_device_id *devices;
     cl_uint count;
@@ -40,5 +42,8 @@ cl_program clb_load_binaries(const clb_destination *to, const unsigned char **bi
 
 // Whether the device has what the image's source was compiled to expect.
 bool clb_requirements_met(const clb_image *image, const clb_profile *profile, clbake_error *why);
+
+// Whether the image is for devices that lack an extension, which this one has but cannot be given in this kind.
+bool clb_stands_in(const clb_image *image, const clb_profile *profile);
 
 #endif

@@ -1,6 +1,4 @@
-#include "load/kinds.h"
-
-#include "driver/opencl.h"
+#include "driver/kinds.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -13,17 +11,17 @@ static cl_program refused(const clb_destination *to, cl_program program, const c
     clb_set_error(err, CLBAKE_DRIVER_ERROR, code, "%s failed on %s", step, to->profile->name);
     if (!program)
         return NULL;
-    char *log = clb_build_log(program, to->devices[0]);
+    char *log = clb_build_log(to->driver->cl, program, to->devices[0]);
     if (err && log && *log)
         clb_append(err->message, sizeof err->message, "\n%s", log);
     free(log);
-    clb_cl.clReleaseProgram(program);
+    to->driver->cl->clReleaseProgram(program);
     return NULL;
 }
 
 static cl_program build(const clb_destination *to, cl_program program, const char *options, clbake_error *err)
 {
-    cl_int code = clb_cl.clBuildProgram(program, to->count, to->devices, options, NULL, NULL);
+    cl_int code = to->driver->cl->clBuildProgram(program, to->count, to->devices, options, NULL, NULL);
     return code == CL_SUCCESS ? program : refused(to, program, "clBuildProgram", code, err);
 }
 
@@ -32,7 +30,7 @@ cl_program clb_load_binaries(const clb_destination *to, const unsigned char **bi
 {
     cl_int code = CL_SUCCESS;
     cl_program program =
-        clb_cl.clCreateProgramWithBinary(to->context, to->count, to->devices, sizes, binaries, NULL, &code);
+        to->driver->cl->clCreateProgramWithBinary(to->context, to->count, to->devices, sizes, binaries, NULL, &code);
     return program ? build(to, program, options, err) : refused(to, NULL, "clCreateProgramWithBinary", code, err);
 }
 
@@ -57,10 +55,11 @@ cl_program clb_load_binary(const clb_destination *to, const unsigned char *bytes
 static cl_program load_il(const clb_destination *to, const unsigned char *bytes, size_t size, const char *options,
                           clbake_error *err)
 {
-    clCreateProgramWithILKHR_fn create = to->profile->opencl_version >= 210 ? clb_cl.clCreateProgramWithIL : NULL;
-    if (!create && clb_cl.clGetExtensionFunctionAddressForPlatform) {
+    clCreateProgramWithILKHR_fn create =
+        to->profile->opencl_version >= 210 ? to->driver->cl->clCreateProgramWithIL : NULL;
+    if (!create && to->driver->cl->clGetExtensionFunctionAddressForPlatform) {
         void *address =
-            clb_cl.clGetExtensionFunctionAddressForPlatform(to->profile->platform, "clCreateProgramWithILKHR");
+            to->driver->cl->clGetExtensionFunctionAddressForPlatform(to->profile->platform, "clCreateProgramWithILKHR");
         memcpy(&create, &address, sizeof create);
     }
     cl_int code = CL_INVALID_OPERATION;
@@ -71,19 +70,20 @@ static cl_program load_il(const clb_destination *to, const unsigned char *bytes,
 static cl_program create_from_text(const clb_destination *to, const char *text, clbake_error *err)
 {
     cl_int code = CL_SUCCESS;
-    cl_program program = clb_cl.clCreateProgramWithSource(to->context, 1, &text, NULL, &code);
+    cl_program program = to->driver->cl->clCreateProgramWithSource(to->context, 1, &text, NULL, &code);
     return program ? program : refused(to, NULL, "clCreateProgramWithSource", code, err);
 }
 
 static cl_program compile_and_link(const clb_destination *to, const char *text, cl_uint count, const char *options,
                                    clbake_error *err)
 {
-    if (!clb_cl.clCompileProgram || !clb_cl.clLinkProgram)
+    if (!to->driver->cl->clCompileProgram || !to->driver->cl->clLinkProgram)
         return refused(to, NULL, "clCompileProgram", CL_INVALID_OPERATION, err);
     cl_program *units = clb_allocate(count, sizeof(cl_program), err), program = NULL;
     cl_uint made = 0;
     for (; units && made < count && (units[made] = create_from_text(to, text, err)); made++) {
-        cl_int code = clb_cl.clCompileProgram(units[made], to->count, to->devices, options, 0, NULL, NULL, NULL, NULL);
+        cl_int code =
+            to->driver->cl->clCompileProgram(units[made], to->count, to->devices, options, 0, NULL, NULL, NULL, NULL);
         if (code != CL_SUCCESS) {
             refused(to, units[made], "clCompileProgram", code, err);
             break;
@@ -92,12 +92,13 @@ static cl_program compile_and_link(const clb_destination *to, const char *text, 
     }
     if (made == count) {
         cl_int code = CL_SUCCESS;
-        program = clb_cl.clLinkProgram(to->context, to->count, to->devices, "", count, units, NULL, NULL, &code);
+        program =
+            to->driver->cl->clLinkProgram(to->context, to->count, to->devices, "", count, units, NULL, NULL, &code);
         if (code != CL_SUCCESS)
             program = refused(to, program, "clLinkProgram", code, err);
     }
     while (made--)
-        clb_cl.clReleaseProgram(units[made]);
+        to->driver->cl->clReleaseProgram(units[made]);
     free(units);
     return program;
 }
@@ -119,11 +120,6 @@ static bool any_driver(const clb_profile *profile)
 {
     (void)profile;
     return true;
-}
-
-static bool takes_spirv(const clb_profile *profile)
-{
-    return strstr(profile->il_versions, "SPIR-V") != NULL;
 }
 
 static bool takes_spir(const clb_profile *profile)
@@ -187,7 +183,7 @@ static bool spir_readable(const clb_image *image, const clb_profile *profile, cl
 const clb_kind clb_kinds[] = {
     {"native", any_driver, native_readable, clb_load_binary, .machine_code = true},
     {"cubin", is_nvidia, cubin_readable, clb_load_binary, .machine_code = true},
-    {"spirv", takes_spirv, spirv_readable, load_il, "SPIR-V ", .dotted_version = true},
+    {"spirv", clb_takes_spirv, spirv_readable, load_il, "SPIR-V ", .dotted_version = true},
     {"ptx", is_nvidia, ptx_readable, clb_load_binary, .format_name = "from "},
     {"spir", takes_spir, spir_readable, clb_load_binary, .format_name = "bitcode of LLVM "},
     {"source", any_driver, NULL, clb_load_source, .kernels_may_vary = true},
@@ -202,7 +198,8 @@ const clb_kind *clb_kind_named(const char *name)
     return NULL;
 }
 
-bool clb_requirements_met(const clb_image *image, const clb_profile *profile, clbake_error *why)
+// Features that begin with `excused`, unless it is NULL, may be present though the image is for their absence.
+static bool requirements_met(const clb_image *image, const clb_profile *profile, const char *excused, clbake_error *why)
 {
     if (image->address_bits && image->address_bits != profile->address_bits)
         return clb_fail(why, CLBAKE_NO_IMAGE, "it needs %u-bit addresses, and the device has %u",
@@ -214,7 +211,8 @@ bool clb_requirements_met(const clb_image *image, const clb_profile *profile, cl
         bool absent = *word == '!';
         size_t length = strcspn(word += absent, " ");
         char *unmet = absent ? unwanted : lacking;
-        if (clb_has_word(profile->features, word, length) == absent)
+        bool is_excused = absent && excused && strncmp(word, excused, strlen(excused)) == 0;
+        if (!is_excused && clb_has_word(profile->features, word, length) == absent)
             clb_append(unmet, sizeof lacking, "%s%.*s", *unmet ? " and " : "", (int)length, word);
         word += length;
     }
@@ -226,4 +224,16 @@ bool clb_requirements_met(const clb_image *image, const clb_profile *profile, cl
         return clb_fail(why, CLBAKE_NO_IMAGE, "it is for OpenCL %s %u.%u", too_old ? "from" : "before", bound / 100,
                         bound / 10 % 10);
     return !*unwanted || clb_fail(why, CLBAKE_NO_IMAGE, "it is for devices without %s", unwanted);
+}
+
+bool clb_requirements_met(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    return requirements_met(image, profile, NULL, why);
+}
+
+// The instructions of cl_khr_subgroup_shuffle and its kin came with SPIR-V 1.3. A driver may have them for source only.
+bool clb_stands_in(const clb_image *image, const clb_profile *profile)
+{
+    return strcmp(image->kind, "spirv") == 0 && !spirv_readable(&(clb_image){.format_version = 13}, profile, NULL) &&
+           spirv_readable(image, profile, NULL) && requirements_met(image, profile, "cl_khr_subgroup_", NULL);
 }

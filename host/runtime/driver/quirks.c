@@ -1,0 +1,46 @@
+#include "driver/quirks.h"
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define POCL "Portable Computing Language"
+#define ANY CL_DEVICE_TYPE_ALL
+// The platform's version names the LLVM that it was built with.
+#define ITS_OWN_LLVM UINT_MAX
+
+// The first row that matches holds.
+static const struct driver {
+    const char *platform; // part of the platform's name
+    cl_device_type types;
+    clb_quirks quirks;
+} drivers[] = {
+    {POCL,
+     CL_DEVICE_TYPE_GPU,
+     {.spir_llvm = ITS_OWN_LLVM, .compiles_per_local_size = true, .fragile_sub_buffers = true, .indirect = true}},
+    {POCL, ANY, {.spir_llvm = ITS_OWN_LLVM, .compiles_per_local_size = true, .fragile_sub_buffers = true}},
+    {"NVIDIA", ANY, {.takes_ptx = true, .signed_offsets = true, .idle_local_bytes = 1}},
+    {"Intel", CL_DEVICE_TYPE_CPU, {.spir_llvm = 19, .worth_caching = true}},
+    {"Oclgrind", ANY, {.spir_llvm = 15}},
+    {"ARM Platform", ANY, {.worth_caching = true}}, // Mali
+    {"QUALCOMM", ANY, {.worth_caching = true}},     // Adreno
+    {"OpenCLOn12", ANY, {.indirect = true}},
+    {"clvk", ANY, {.indirect = true}},
+};
+
+clb_quirks clb_quirks_of(const char *platform_name, const char *platform_version, cl_device_type type)
+{
+    clb_quirks quirks = {0};
+    for (size_t i = 0; i < CLB_COUNT(drivers); i++)
+        if (strstr(platform_name, drivers[i].platform) && (drivers[i].types == ANY || (drivers[i].types & type))) {
+            quirks = drivers[i].quirks;
+            break;
+        }
+    if (quirks.spir_llvm == ITS_OWN_LLVM) {
+        const char *llvm = strstr(platform_version, "LLVM ");
+        quirks.spir_llvm = llvm ? (unsigned)strtoul(llvm + strlen("LLVM "), NULL, 10) : 0;
+    }
+    return quirks;
+}
