@@ -1,10 +1,15 @@
 #!/usr/bin/env bash
 # Installs what is missing, after saying what that is.
-#   setup.sh GROUP...        build, test, lint, suites, windows, bench, llvm19
+#   setup.sh GROUP...        build, test, lint, suites, remote, bare, windows, bench, llvm19
 #   setup.sh --verify DIR    installs nothing: names the build's missing packages, and links fetched tools into DIR
 set -euo pipefail
 LLVM=${LLVM:-15}
 DEPS=${DEPS:-.deps}
+
+check_llvm() {
+    [ "$1" = 15 ] || [ "$1" = 19 ] || { echo "clbake does not support LLVM $1: build with LLVM=15 or LLVM=19." >&2 && exit 1; }
+}
+check_llvm "$LLVM"
 
 debian_packages() {
     case $1 in
@@ -12,11 +17,14 @@ debian_packages() {
         echo gcc g++ libc6-dev xxd "clang-$LLVM" "llvm-$LLVM" "llvm-$LLVM-dev" "libclang-$LLVM-dev" spirv-tools \
             zlib1g-dev libzstd-dev opencl-c-headers libxxhash-dev libcjson-dev pocl-opencl-icd ocl-icd-libopencl1
         [ -e /usr/lib/clc/nvptx64--nvidiacl.bc ] || echo libclc-15
-        [ "$LLVM" != 15 ] || echo llvm-spirv-15
+        [ "$LLVM" != 15 ] || echo llvm-spirv-15 rocm-device-libs
+        echo "lld-$LLVM" libigc1 libigdfcl1 patchelf
         ;;
     test) echo bats jq libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
     lint) echo clang-format-15 clang-tidy-15 shellcheck groff-base flake8 mypy ;;
-    suites) echo libegl1 ;;
+    remote) echo iproute2 ;;
+    bare) echo debootstrap ;;
+    suites) echo libamd-comgr-dev libegl1 ;;
     windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 ;;
     bench) echo libclblast-dev python3-pyopencl ;;
     llvm19) echo clang-19 llvm-19 llvm-19-dev libclang-19-dev ;;
@@ -27,13 +35,19 @@ debian_packages() {
 # FOLDER:PACKAGE[,PACKAGE], from conda-forge.
 conda_packages() {
     case $1 in
-    build) echo pocl:pocl-cpu=7.1 intel:intel-opencl-rt cuda:cuda-nvvm-tools,cuda-nvcc-tools ;;
+    build)
+        echo pocl:pocl-cpu=7.1 intel:intel-opencl-rt cuda:cuda-nvvm-tools,cuda-nvcc-tools
+        [ "$LLVM" != 19 ] || echo rocm:rocm-device-libs=6.4.3
+        ;;
+    remote) echo remote:pocl-remote=6.0 ;; # 7.1 hangs while it lists devices
     lint) echo actionlint:actionlint ;;
     esac
 }
 
-# Packages that are only unpacked, for their kernels: PACKAGE:PATTERN[:PATTERN].
+# Packages that are only unpacked: PACKAGE:PATTERN[:PATTERN].
 unpacked_packages() {
+    # Installing this one would add a driver to the machine.
+    [ "$1" != build ] || command -v ocloc >/dev/null || echo 'intel-opencl-icd:*/ocloc:*/libocloc.so:*/copyright'
     [ "$1" != suites ] ||
         echo 'piglit:*/cl/*:*/cl-program-tester:*/libpiglitutil.so*:*/libpiglitutil_cl.so*' 'darktable:*/kernels/*' \
             'python3-pyfai:*/resources/openCL/*' 'python3-silx:*/resources/opencl/*'
@@ -42,9 +56,17 @@ unpacked_packages() {
 verify() {
     local root=${LLVM_ROOT:-/usr/lib/llvm-$LLVM} missing=() file
     mkdir -p "$1"
-    for file in cuda/bin/ptxas cuda/nvvm/libdevice/libdevice.10.bc "pocl/bin/llvm-spirv-$LLVM"; do
+    local fetched=(cuda/bin/ptxas cuda/nvvm/libdevice/libdevice.10.bc "pocl/bin/llvm-spirv-$LLVM" intel-opencl-icd/usr/bin/ocloc)
+    [ "$LLVM" != 19 ] || fetched+=(rocm/lib/amdgcn/bitcode/{opencl,ocml,ockl}.bc)
+    for file in "${fetched[@]}"; do
         [ ! -e "$DEPS/$file" ] || ln -sf "$(realpath "$DEPS/$file")" "$1/${file##*/}"
     done
+    if [ -x "$root/bin/llvm-config" ]; then
+        local found
+        found=$("$root/bin/llvm-config" --version)
+        check_llvm "${found%%.*}"
+        [ "${found%%.*}" = "$LLVM" ] || { echo "$root holds LLVM $found: build with LLVM=${found%%.*}." >&2 && exit 1; }
+    fi
     has_header() { ${CC:-cc} -E -include "$1" -DCL_TARGET_OPENCL_VERSION=300 -x c /dev/null >/dev/null 2>&1; }
     [ -x "$root/bin/clang" ] || missing+=("clang-$LLVM")
     [ -x "$root/bin/llvm-link" ] || missing+=("llvm-$LLVM")
@@ -96,7 +118,7 @@ if [ -z "$conda" ] && [ ${#fetched[@]} -gt 0 ]; then
 fi
 [ ${#debian[@]} -eq 0 ] || echo "setup: will install from Debian: ${debian[*]}"
 [ ${#fetched[@]} -eq 0 ] || echo "setup: will fetch from conda-forge into $DEPS: ${fetched[*]#*:}"
-[ ${#unpacked[@]} -eq 0 ] || echo "setup: will unpack test kernels into $DEPS from Debian's: ${unpacked[*]%%:*}"
+[ ${#unpacked[@]} -eq 0 ] || echo "setup: will unpack into $DEPS from Debian's: ${unpacked[*]%%:*}"
 [ $((${#debian[@]} + ${#fetched[@]} + ${#unpacked[@]})) -gt 0 ] || echo "setup: nothing to install"
 
 if [ $((${#debian[@]} + ${#unpacked[@]})) -gt 0 ]; then
@@ -119,5 +141,7 @@ for entry in "${unpacked[@]}"; do
     (cd "$folder" && apt-get download -qq "${entry%%:*}" 2>&1 | sed '/unsandboxed/d')
     archive=$(find "$folder" -maxdepth 1 -name '*.deb')
     dpkg-deb --fsys-tarfile "$archive" | tar -x -C "$folder" --wildcards "${patterns[@]}"
+    # shellcheck disable=SC2016
+    [ ! -e "$folder/usr/bin/ocloc" ] || patchelf --set-rpath '$ORIGIN/../lib/x86_64-linux-gnu' "$folder/usr/bin/ocloc"
     rm "$archive" && touch "$folder/complete"
 done

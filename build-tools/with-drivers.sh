@@ -2,7 +2,7 @@
 # Runs a command with the drivers that `make setup` fetched in view, beside the system's.
 set -euo pipefail
 shopt -s nullglob
-fetched=("${DEPS:-.deps}"/*/etc/OpenCL/vendors/*.icd)
+fetched=("${DEPS:-.deps}"/{pocl,intel}/etc/OpenCL/vendors/*.icd)
 if [ ${#fetched[@]} -eq 0 ]; then
     echo "No SPIR-V driver was fetched (\`make setup\` does that where it finds micromamba or conda)," \
         "so Debian's PoCL will run the SPIR image." >&2
