@@ -81,7 +81,7 @@ static cl_int get_device_ids(cl_platform_id self, cl_device_type type, cl_uint r
 
 static cl_int get_device_info(cl_device_id self, cl_device_info query, size_t size, void *value, size_t *needed)
 {
-    const char *name = self == devices ? "first mock" : "second mock";
+    const char *name = mock.gpu ? mock.gpu : self == devices ? "first mock" : "second mock";
     switch (query) {
     case CL_DEVICE_NAME: return TEXT(name);
     case CL_DEVICE_VERSION: return TEXT(mock.version);
@@ -89,7 +89,7 @@ static cl_int get_device_info(cl_device_id self, cl_device_info query, size_t si
     case CL_DEVICE_IL_VERSION: return TEXT(mock.il_versions[self - devices]);
     case CL_DEVICE_EXTENSIONS: return TEXT(mock.extensions);
     case CL_DEVICE_PLATFORM: return NUMBER(cl_platform_id, &platform);
-    case CL_DEVICE_TYPE: return NUMBER(cl_device_type, CL_DEVICE_TYPE_CPU);
+    case CL_DEVICE_TYPE: return NUMBER(cl_device_type, mock.gpu ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
     case CL_DEVICE_LOCAL_MEM_SIZE: return NUMBER(cl_ulong, 32768);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
         return answer((size_t[]){256, 256, 256}, sizeof(size_t[3]), size, value, needed);

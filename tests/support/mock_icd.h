@@ -14,6 +14,7 @@ typedef struct mock_state {
     unsigned address_bits, compute_capability;
     bool big_endian, refuses_il, builds_no_kernels, refuses_own_binaries;
     unsigned local_bytes; // of every kernel
+    const char *gpu;      // unless NULL, the devices are GPUs of this name
 
     atomic_uint loads, khr_loads, flushes;
     char options[MOCK_IMAGE_SIZE];  // of the last build that had any

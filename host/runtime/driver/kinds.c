@@ -1,5 +1,7 @@
 #include "driver/kinds.h"
 
+#include "driver/amd.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,6 +134,23 @@ static bool is_nvidia(const clb_profile *profile)
     return profile->compute_capability != 0;
 }
 
+// Older drivers, which name a device "Ellesmere" or the like, have another compiler and format.
+static bool is_amd(const clb_profile *profile)
+{
+    return profile->quirks.takes_amd_code && strncmp(profile->name, "gfx", strlen("gfx")) == 0;
+}
+
+static bool is_intel_gpu(const clb_profile *profile)
+{
+    return profile->quirks.takes_intel_code;
+}
+
+static bool amd_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
+{
+    return clb_amd_runs_on(image->architecture, profile->name) ||
+           clb_fail(why, CLBAKE_NO_IMAGE, "it is for %s", image->architecture);
+}
+
 static bool native_readable(const clb_image *image, const clb_profile *profile, clbake_error *why)
 {
     return strcmp(image->driver, profile->identity) == 0 ||
@@ -183,6 +202,8 @@ static bool spir_readable(const clb_image *image, const clb_profile *profile, cl
 const clb_kind clb_kinds[] = {
     {"native", any_driver, native_readable, clb_load_binary, .machine_code = true},
     {"cubin", is_nvidia, cubin_readable, clb_load_binary, .machine_code = true},
+    {"amd", is_amd, amd_readable, clb_load_binary, .machine_code = true},
+    {"intel", is_intel_gpu, NULL, clb_load_binary, .machine_code = true}, // only the driver knows its own
     {"spirv", clb_takes_spirv, spirv_readable, load_il, "SPIR-V ", .dotted_version = true},
     {"ptx", is_nvidia, ptx_readable, clb_load_binary, .format_name = "from "},
     {"spir", takes_spir, spir_readable, clb_load_binary, .format_name = "bitcode of LLVM "},

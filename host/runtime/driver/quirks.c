@@ -23,6 +23,8 @@ static const struct driver {
     {POCL, ANY, {.spir_llvm = ITS_OWN_LLVM, .compiles_per_local_size = true, .fragile_sub_buffers = true}},
     {"NVIDIA", ANY, {.takes_ptx = true, .signed_offsets = true, .idle_local_bytes = 1}},
     {"Intel", CL_DEVICE_TYPE_CPU, {.spir_llvm = 19, .worth_caching = true}},
+    {"Intel", CL_DEVICE_TYPE_GPU, {.takes_intel_code = true}},
+    {"AMD Accelerated", CL_DEVICE_TYPE_GPU, {.takes_amd_code = true}},
     {"Oclgrind", ANY, {.spir_llvm = 15}},
     {"ARM Platform", ANY, {.worth_caching = true}}, // Mali
     {"QUALCOMM", ANY, {.worth_caching = true}},     // Adreno

@@ -11,6 +11,8 @@ enum { CLB_CPU_GROUP = 1024 };
 typedef struct clb_quirks {
     unsigned spir_llvm;           // the newest LLVM whose bitcode it reads; cl_khr_spir promises only LLVM 3.2's
     bool takes_ptx;               // other drivers for NVIDIA's hardware tell a compute capability, but take none
+    bool takes_amd_code;          // Mesa's drivers for AMD's hardware take no code objects
+    bool takes_intel_code;        // the archives that ocloc makes
     bool worth_caching;           // it keeps no cache of compiled programs, and hands over binaries cheaply
     bool compiles_per_local_size; // a local size that it has not seen costs a compilation
     bool indirect;                // it works through another API, and the device's own driver is better

@@ -48,6 +48,8 @@ static bool check_kind(const char *only, clbake_error *err)
 // The first portable kind that the driver takes and the bundle lacks; failing that, the driver's own binary.
 const char *clb_covering_target(const clb_bundle *bundle, const clb_profile *profile)
 {
+    if (clb_kind_named("amd")->taken_by(profile))
+        return profile->name;
     for (const clb_kind *kind = clb_kinds; kind->name; kind++) {
         bool wanted = !kind->machine_code && !kind->kernels_may_vary && kind->taken_by(profile);
         for (uint32_t i = 0; i < bundle->image_count; i++)
