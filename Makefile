@@ -48,8 +48,9 @@ clean: ## remove all that was built
 	rm -rf $(BUILD) spirv/*.spv
 
 help: ## list the targets
-	@{ grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST); echo 'check-kernels: ## check every kernel'; } | sort | \
-	    awk -F ':.*## ' '{ printf "  make %-14s %s\n", $$1, $$2 }'
+	@{ grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST); echo 'check-kernels: ## check every kernel'; \
+	    echo 'compile-commands: ## list the kernels for clangd'; } | sort | \
+	    awk -F ':.*## ' '{ printf "  make %-17s %s\n", $$1, $$2 }'
 	@echo "  LLVM=15 or 19 picks the toolchain, and BUILD= the folder."
 
 include build-tools/make/install.mk tests/tests.mk bench/bench.mk $(wildcard tests/*/*.mk)

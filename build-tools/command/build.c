@@ -1,7 +1,8 @@
-// clbake check, build and compile.
+// clbake check, build, compile and compile-commands.
 #include "command/command.h"
 
 #include "pipeline/checking.h"
+#include "pipeline/views.h"
 #include "support/files.h"
 #include "targets/target.h"
 
@@ -40,5 +41,14 @@ int run_compile(const char *const *words)
     if (asked->targets.count != 1 || request_has_target(asked, &source_target) || *asked->variants.items[0].name)
         usage_error("compile makes one image, for one target; for several, for source or for --variant, use build");
     request_one_image(asked);
+    if (given.only_preprocess)
+        return write_preprocessed(asked, given.paths.output) ? EXIT_SUCCESS : EXIT_FAILURE;
     return build_and_write(&given);
+}
+
+int run_compile_commands(const char *const *words)
+{
+    compile_options given = parse_compile_options(words, "compile-commands");
+    update_compile_commands(&given.request, given.paths.output);
+    return EXIT_SUCCESS;
 }

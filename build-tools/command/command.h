@@ -7,8 +7,8 @@
 #include "support/json.h"
 
 typedef int command_function(const char *const *words);
-command_function run_check, run_compile, run_build, run_conformance_compiler, run_merge, run_embed, run_load,
-    run_inspect, run_devices, run_cache, run_driver_binaries;
+command_function run_check, run_compile, run_build, run_compile_commands, run_disassemble, run_conformance_compiler,
+    run_merge, run_embed, run_load, run_inspect, run_devices, run_cache, run_driver_binaries;
 
 // ---- Reading a command line
 
@@ -24,7 +24,7 @@ const char *only_file(strings files, const char *command, const char *what);
 typedef struct compile_options {
     request request;
     output_paths paths;
-    bool json;
+    bool json, only_preprocess;
 } compile_options;
 
 compile_options parse_compile_options(const char *const *words, const char *command);

@@ -73,7 +73,8 @@ static void take_word(compile_options *job, extras *more, const char *const **wo
     if (take_value(words, "-o", &job->paths.output) || take_value(words, "-MF", &job->paths.depfile) ||
         take_value(words, "--save-spirv", &job->paths.spirv) || take_value(words, "--device", &more->device) ||
         take_value(words, "--profile", &more->profile) || take_flag(words, "-MD", &more->depfile_wanted) ||
-        take_flag(words, "-v", &asked->verbose) || take_flag(words, "--json", &job->json))
+        take_flag(words, "-E", &job->only_preprocess) || take_flag(words, "-v", &asked->verbose) ||
+        take_flag(words, "--json", &job->json))
         return;
     if (take_value(words, "--target", &value)) {
         more->targets = more->targets ? format("%s,%s", more->targets, value) : value;
@@ -122,6 +123,12 @@ compile_options parse_compile_options(const char *const *words, const char *comm
         usage_error("%s needs a source file", command);
     if (checks && (paths->output || paths->depfile || more.depfile_wanted))
         usage_error("check writes nothing, so it takes no -o, -MD or -MF");
+    if (job.only_preprocess && (!same(command, "compile") || paths->depfile || more.depfile_wanted || job.json))
+        usage_error("-E is for compile, without -MD, -MF or --json");
+    if (job.only_preprocess && !paths->output)
+        paths->output = "-";
+    if (paths->output && same(paths->output, "-") && (job.json || more.depfile_wanted || paths->depfile))
+        usage_error("-o - leaves no room for --json, and no name for -MD or -MF");
     if (!checks && !paths->output)
         usage_error("%s needs -o FILE", command);
     if (paths->spirv && !same(command, "build"))

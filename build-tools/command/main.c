@@ -10,8 +10,11 @@
 
 static const char compiling_help[] =
     "\nOptions of check, compile and build:\n"
-    "  -D NAME[=VALUE], -U NAME, -I FOLDER, -cl-std=CL1.1|CL1.2|CL2.0|CL3.0, -cl-fast-relaxed-math, -w, -Werror, -g\n"
+    "  -D NAME[=VALUE], -U NAME, -I FOLDER, -cl-std=CL1.2|CL2.0|CL3.0|CL3.1, -cl-fast-relaxed-math, -w, -Werror, -g\n"
     "                          and the other options of clBuildProgram\n"
+    "  -WNAME, -Wno-NAME       clang's warning options, such as -Wall and -Werror=NAME\n"
+    "  -o FILE                 the output; - is standard output\n"
+    "  -E                      with compile, only preprocess\n"
     "  --target LIST           of spirv, spir, ptx, sm_NN, native and source; by default spirv,spir,ptx\n"
     "  --variant NAME:OPTIONS  a configuration to choose by name at load; may be repeated\n"
     "  --require FEATURE       take a feature such as cl_khr_fp64 for granted; may be repeated\n"
@@ -32,11 +35,15 @@ static const struct command_entry {
     {"check", run_check, "K.cl... [OPTIONS]", "report errors in each file; write nothing", true},
     {"compile", run_compile, "K.cl... [--target spirv|spir|ptx|sm_NN] -o OUT [OPTIONS]", "make one plain image", true},
     {"build", run_build, "K.cl... [--target LIST] -o K.clb [OPTIONS]", "make a bundle of images", true},
+    {"compile-commands", run_compile_commands, "K.cl... -o compile_commands.json [OPTIONS]",
+     "add the files to a compilation database, for clangd", true},
     {"merge", run_merge, "A.clb B.clb... -o K.clb", "join bundles of one source from several machines", false},
     {"embed", run_embed, "K.clb -o DIR/NAME", "write NAME.c and NAME.h, with typed launchers", false},
     {"load", run_load, "K.clb [--device DEVICE] [--variant NAME] [--json]", "load a bundle and create its kernels",
      false},
     {"inspect", run_inspect, "FILE [--json]", "list the images and kernels in a bundle or an executable", false},
+    {"disassemble", run_disassemble, "FILE [--target KIND] [--kernel NAME] [--variant NAME]",
+     "show the code in a bundle, a pack or an executable", false},
     {"devices", run_devices, "[--device DEVICE] [--save FILE] [--json]", "list devices, or save one's profile", false},
     {"cache", run_cache, "[clear] [--json]", "show or clear the cache", false},
     {DRIVER_COMMAND, run_driver_binaries, NULL, NULL, false},

@@ -31,7 +31,7 @@ typedef struct description {
 typedef struct complaints {
     diagnostic_list diagnostics;
     uint32_t refuses; // by #error
-    uint32_t warned;
+    uint32_t warned;  // of something that counts as an error
 } complaints;
 
 extern const clb_field description_fields[], complaints_fields[];

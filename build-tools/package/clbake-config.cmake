@@ -3,7 +3,8 @@
 #   clbake_add_kernels(TARGET K.cl... [OPTIONS OPTION...] [LINK OTHER.cl...])
 #
 # which builds each K.cl into TARGET, with K_cl.h on its include path. OPTIONS go to `clbake build`, and LINK names
-# more files to link with each K.cl. The target check-kernels checks them all.
+# more files to link with each K.cl. The target check-kernels checks them all. With
+# CMAKE_EXPORT_COMPILE_COMMANDS, a build adds them to the compilation database.
 if(CMAKE_VERSION VERSION_LESS 3.20)
   message(FATAL_ERROR "clbake needs CMake 3.20, to track the kernels' headers")
 endif()
@@ -47,6 +48,7 @@ function(clbake_add_kernels target)
     get_filename_component(file "${file}" ABSOLUTE)
     list(APPEND linked "${file}")
   endforeach()
+  file(GLOB helpers "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../clbake/helpers/*")
   if(NOT TARGET check-kernels)
     add_custom_target(check-kernels)
   endif()
@@ -58,7 +60,7 @@ function(clbake_add_kernels target)
     add_custom_command(
       OUTPUT "${stem}.clb"
       COMMAND clbake::command build "${kernel}" ${linked} ${options} -MF "${stem}.d" -o "${stem}.clb"
-      DEPENDS "${kernel}" ${linked} clbake::command
+      DEPENDS "${kernel}" ${linked} clbake::command ${helpers}
       DEPFILE "${stem}.d"
       COMMENT "Building OpenCL kernels ${name}"
       VERBATIM)
@@ -71,6 +73,14 @@ function(clbake_add_kernels target)
     string(MD5 id "${target} ${kernel}")
     add_custom_target(check-kernels-${id} COMMAND clbake::command check "${kernel}" ${linked} ${options} VERBATIM)
     add_dependencies(check-kernels check-kernels-${id})
+    # CMake lists only what it compiles itself, and writes the database afresh each time that it configures.
+    if(CMAKE_EXPORT_COMPILE_COMMANDS)
+      add_custom_target(compile-commands-${id}
+        COMMAND clbake::command compile-commands "${kernel}" ${linked} ${options}
+                -o "${CMAKE_BINARY_DIR}/compile_commands.json"
+        VERBATIM)
+      add_dependencies(${target} compile-commands-${id})
+    endif()
   endforeach()
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   # As properties, since the caller may use either form of target_link_libraries.

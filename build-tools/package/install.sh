@@ -7,6 +7,7 @@ here=$(dirname "$0")
 if [ "${1:-}" = --remove ]; then
     rm -rf "$top"/{lib/clbake,lib/cmake/clbake,share/clbake}
     rm -f "$top"/{bin/clbake,include/clbake.h,lib/libclbake.{a,so,so.0},lib/pkgconfig/clbake.pc,share/man/man1/clbake.1}
+    rm -f "$top/share/bash-completion/completions/clbake"
     exit
 fi
 
@@ -23,6 +24,7 @@ put 644 lib/clbake/helpers "$BUILD"/helpers/*.bc
 put 644 lib "$BUILD"/libclbake.{a,so.0}
 put 644 include "$here/../../host/runtime/include/clbake.h"
 put 644 share/clbake "$here/../clbake.mk"
+install -D -m 644 "$here/completion.bash" "$top/share/bash-completion/completions/clbake"
 put 644 lib/cmake/clbake "$here/clbake-config.cmake"
 put_with_version lib/cmake/clbake clbake-config-version.cmake
 put_with_version lib/pkgconfig clbake.pc

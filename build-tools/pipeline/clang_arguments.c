@@ -6,8 +6,9 @@
 static void add_language(strings *arguments, const compilation *subject, feature_set usable)
 {
     // OpenCL C 2.0 cannot be without generic pointers, but 3.0 can, and is otherwise the same language.
+    // clang does not know 3.1 by name, and compiles it as 3.0 too.
     unsigned standard = options_standard(options_of(subject));
-    if (standard == 200 && !(usable & ONLY(GENERIC_POINTERS)))
+    if (standard == 310 || (standard == 200 && !(usable & ONLY(GENERIC_POINTERS))))
         standard = 300;
     buffer extensions = {0};
     buffer_print(&extensions, "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_global_int32_base_atomics,"
@@ -45,6 +46,7 @@ buffer device_prelude(const compilation *subject)
     buffer_print(&text, "#pragma clang system_header\n#define __OPENCL_VERSION__ %u\n", subject->devices.version);
     buffer_print(&text, "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ %u\n",
                  options_standard(options_of(subject)));
+    buffer_print(&text, "#ifndef CL_VERSION_3_1\n#define CL_VERSION_3_1 310\n#endif\n");
     for (feature f = 0; f < FEATURE_COUNT; f++)
         for (const char *const *macro = feature_table[f].macros; (hidden & ONLY(f)) && *macro; macro++)
             buffer_print(&text, "#undef %s\n", *macro);

@@ -5,6 +5,8 @@
 #include "support/files.h"
 #include "support/jobs.h"
 
+#include <string.h>
+
 // One tool's reading of one source file.
 typedef struct reading {
     void (*read)(const struct reading *self);
@@ -90,6 +92,18 @@ static outcome preprocess(const compilation *subject, feature_set usable, const 
     return run(clang);
 }
 
+outcome expand_source(const compilation *subject, const char *source)
+{
+    static const char end_of_headers[] = " \"<built-in>\" 2\n";
+    const char *prelude = scratch_file("device.h", device_prelude(subject));
+    outcome result = preprocess(subject, ALL_FEATURES & ~features_hidden(subject), prelude, source);
+    const char *start = result.output.data;
+    for (const char *mark; (mark = strstr(start, end_of_headers));)
+        start = mark + strlen(end_of_headers);
+    result.output = buffer_copy(start, strlen(start));
+    return result;
+}
+
 // A file may use a feature in one kernel without testing for it. To save the other kernels, it is preprocessed with
 // the device's macros and compiled with every feature; the analysis then leaves out the kernels that use one.
 static bool compile_leniently(compilation *subject, const char *prelude)
@@ -136,7 +150,7 @@ void run_front_end(compilation *subject)
         subject->tested |= each->description.tested;
         subject->tests_version |= each->description.tests_version;
         refused |= each->complaints.refuses;
-        lenient &= !(options_of(subject)->warnings_are_errors && each->complaints.warned);
+        lenient &= !(options_of(subject)->promotes_warnings && each->complaints.warned);
     }
     subject->state = compiled                                         ? BUILT
                      : refused                                        ? REFUSED

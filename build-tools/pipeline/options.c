@@ -24,9 +24,6 @@ static const struct flag {
     {"-cl-no-subgroup-ifp", .goes = 0},
     {"-cl-kernel-arg-info", .goes = TO_CLANG | TO_DRIVER},
     {"-w", .goes = TO_CLANG},
-    {"-Werror", .goes = TO_CLANG},
-    {"-Wall", .goes = TO_CLANG},
-    {"-Wextra", .goes = TO_CLANG},
     {"-g", 0, {"--debug"}},
 };
 
@@ -48,8 +45,19 @@ static bool take_flag(build_options *options, const char *word)
         strings_add_once(&options->source, word);
     strings_add(&options->lowering, flag->lowering);
     options->debug |= same(word, "-g");
-    options->warnings_are_errors |= same(word, "-Werror");
     options->no_warnings |= same(word, "-w");
+    return true;
+}
+
+// With a comma, -W hands options to another tool.
+static bool take_warning(build_options *options, const char *word)
+{
+    if (!after(word, "-W") || strchr(word, ','))
+        return false;
+    PUSH(&options->front_end, word);
+    options->promotes_warnings |= after(word, "-Werror") != NULL;
+    if (same(word, "-Werror") || same(word, "-Wno-error"))
+        options->warnings_are_errors = same(word, "-Werror");
     return true;
 }
 
@@ -63,13 +71,13 @@ static const char *take_standard(build_options *options, const char *version)
     static const struct {
         const char *name;
         unsigned number;
-    } standards[] = {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}};
+    } standards[] = {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}, {"CL3.1", 310}};
     for (size_t i = 0; i < COUNT(standards); i++)
         if (strcasecmp(standards[i].name, version) == 0) {
             options->standard = standards[i].number;
             return NULL;
         }
-    return format("-cl-std=%s is not one of CL1.0, CL1.1, CL1.2, CL2.0 and CL3.0", version);
+    return format("-cl-std=%s is not one of CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 and CL3.1", version);
 }
 
 static const char *take_value(build_options *options, char letter, const char *value)
@@ -94,7 +102,7 @@ size_t options_take(build_options *options, const char *const *words, const char
         *problem = value && *value ? take_value(options, word[1], value) : format("%s needs a value", word);
     } else if (after(word, "-cl-std=")) {
         *problem = take_standard(options, after(word, "-cl-std="));
-    } else if (!take_flag(options, word)) {
+    } else if (!take_flag(options, word) && !take_warning(options, word)) {
         *problem = format("unknown option '%s'", word);
     }
     return *problem ? 0 : taken;

@@ -12,6 +12,7 @@ typedef struct build_options {
     strings include_folders;
     unsigned standard; // as in __OPENCL_C_VERSION__; 0 until it is given
     bool debug, warnings_are_errors, no_warnings;
+    bool promotes_warnings; // some at least are errors
 } build_options;
 
 // Takes one option from `words`, and returns how many words that was: 0, with `problem` set, if it is no valid option.

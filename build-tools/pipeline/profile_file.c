@@ -113,15 +113,13 @@ const clb_profile *profile_read(const char *path)
 const clb_profile *portable_profile(unsigned standard)
 {
     feature_set features = COMMON_FEATURES;
-    if (standard == 300)
+    if (standard >= 300)
         features |= ONLY(ACQUIRE_RELEASE) | ONLY(SEQUENTIAL_ORDER) | ONLY(DEVICE_SCOPE);
+    unsigned version = standard < 120 ? 120 : standard;
     clb_profile *profile = allocate(sizeof *profile);
-    profile_from_text(profile, format("CL_DEVICE_NAME=the portable profile\nCL_DEVICE_VERSION=OpenCL %s\n"
+    profile_from_text(profile, format("CL_DEVICE_NAME=the portable profile\nCL_DEVICE_VERSION=OpenCL %u.%u\n"
                                       "CL_DEVICE_ADDRESS_BITS=64\nCL_DEVICE_IMAGE_SUPPORT=1\n"
                                       "CL_DEVICE_EXTENSIONS=__opencl_c_int64 %s\n",
-                                      standard == 300   ? "3.0"
-                                      : standard == 200 ? "2.0"
-                                                        : "1.2",
-                                      strings_join(feature_names(features), " ")));
+                                      version / 100, version / 10 % 10, strings_join(feature_names(features), " ")));
     return profile;
 }

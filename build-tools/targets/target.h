@@ -36,11 +36,21 @@ typedef struct target_kind {
     void (*complete)(image_job *job);
     // For a kind that is made from a complete image of another: which that is. Then `output` to `finish` are not used.
     const struct target_kind *(*basis)(const request *asked);
+
+    // A module's code as text, for `clbake disassemble`. NULL where only the driver knows the format.
+    buffer (*disassemble)(const clb_image *image, buffer code);
 } target_kind;
 
 #define DECLARE_TARGET(name) extern const target_kind name##_target;
 TARGET_TABLE(DECLARE_TARGET, DECLARE_TARGET)
 extern const family spir_family, ptx_family;
+
+// `disassemble`, for code that is text already.
+static inline buffer code_as_it_is(const clb_image *image, buffer code)
+{
+    (void)image;
+    return code;
+}
 
 // Adds each target that the word stands for, unless the request has it. False if the word is no target's.
 bool add_targets_named(request *asked, const char *word);

@@ -106,3 +106,40 @@ load helpers
     run -0 clbake build --help
     says --variant
 }
+
+@test "clang's warning options are taken, for every target" {
+    echo 'kernel void k(global int *x) { int unused; x[0] = 1 / 0; }' >k.cl
+    run -0 clbake check k.cl -Wunused-variable -Wno-division-by-zero
+    says "unused variable"
+    [[ $output != *"by zero"* ]]
+    run -1 clbake check k.cl -Werror=unused-variable --target ptx
+    clbake check k.cl -Werror -Wno-error=division-by-zero
+    run -2 clbake check k.cl -Wp,-MD,file
+}
+
+@test "clangd shows what check shows, from a database whose other entries are kept" {
+    command -v clangd >/dev/null || lacking "clangd is not installed"
+    mkdir 'my headers' && echo '#define FOUR 4' >'my headers/h.h'
+    kernel_of 'FOUR + N + __OPENCL_VERSION__ + work_group_any(1) + missing' '#include "h.h"'
+    echo '[{"directory": "/", "file": "app.c", "command": "cc app.c"}]' >compile_commands.json
+    clbake compile-commands k.cl -o compile_commands.json
+    clbake compile-commands k.cl -I 'my headers' -D N=1 -cl-std=CL2.0 -o compile_commands.json
+    [ "$(jq -r '.[].file' compile_commands.json | paste -sd ' ')" = "app.c $(realpath k.cl)" ]
+    run clangd --check=k.cl --check-lines=1
+    says "Line 2: use of undeclared identifier 'missing'" " 1 errors"
+    echo '{' >compile_commands.json
+    run -1 clbake compile-commands k.cl -o compile_commands.json
+    [ "$(cat compile_commands.json)" = '{' ]
+}
+
+@test "bash completes commands, options and targets" {
+    complete_line() {
+        # shellcheck disable=SC2016
+        bash -c '. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _clbake clbake; echo "${COMPREPLY[*]}"' \
+            "$ROOT/build-tools/package/completion.bash" clbake "$@"
+    }
+    [ "$(complete_line ch)" = check ]
+    [ "$(complete_line build k.cl --va)" = --variant ]
+    [ "$(complete_line build k.cl --target ptx,spi)" = 'ptx,spirv ptx,spir' ]
+    [ -z "$(complete_line embed --va)" ]
+}

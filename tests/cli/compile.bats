@@ -25,7 +25,7 @@ load helpers
     needs_any
     kernel_of __OPENCL_C_VERSION__
     local version
-    for version in 1.1 1.2 2.0 3.0; do
+    for version in 1.1 1.2 2.0 3.0 3.1; do
         clbake build k.cl "-cl-std=CL$version" -o k.clb
         [ "$(on_any run-kernel k.clb k 1)" = "${version/./}0" ]
     done
@@ -91,6 +91,8 @@ load helpers
     run -1 clbake build k.cl -MF fine.d -o /proc/k.clb
     [ "$(find . "$TMPDIR" -mindepth 1 | LC_ALL=C sort | paste -sd ' ')" = './k.cl ./k.clb ./old' ]
     clbake compile k.cl -o /dev/stdout | spirv-val -
+    clbake compile k.cl -o - | spirv-val -
+    [ ! -e ./- ]
 }
 
 @test "an interrupt stops the tools and leaves nothing" {
@@ -128,7 +130,7 @@ load helpers
     clbake --mode=spir-v --source=k.cl --output k.spv --cl-device-info info -- -D N=1
     spirv-dis k.spv | grep -q Physical32
     on intel clbake devices --save intel.info
-    on intel clbake --source k.cl --output=k.bin --cl-device-info=intel.info --mode binary -- -DN=1
+    on intel clbake --source k.cl --output=k.bin --cl-device-info=intel.info --mode binary -- -DN=1 -cl-std=CL3.1
     [ "$(head -c 4 k.bin | tail -c 3)" = ELF ]
     run -2 clbake --mode=spir-v --source=k.cl
 }
@@ -149,4 +151,47 @@ load helpers
     clbake build k.cl --target spirv -o k.clb
     [ "$(images_of k.clb .format)" = 'SPIR-V 1.0' ]
     [ "$(on intel run-kernel k.clb k 1)" = 6 ]
+}
+
+@test "-E shows the source as the target's devices see it, without clang's header" {
+    kernel_of 'N + VALUE' '#ifdef cl_khr_fp16' '#define VALUE 16' '#else' '#define VALUE 32' '#endif'
+    run -0 clbake compile -E k.cl -D N=5
+    says '= 5 + 32;' '"k.cl"'
+    [ "${#lines[@]}" -lt 6 ]
+    clbake compile -E k.cl -D N=5 --require cl_khr_fp16 -o expanded.cl
+    grep -q '5 + 16' expanded.cl
+    clbake check expanded.cl
+    echo '#include "missing.h"' >k.cl
+    run -1 clbake compile -E k.cl -o no.cl
+    says "k.cl:1:10" missing.h
+    [ ! -e no.cl ]
+}
+
+@test "Oclgrind quotes the right line of a source image" {
+    needs oclgrind
+    printf '#define ONE 1\n#define TWO 2\n' >h.h
+    printf '%s\n' '#include "h.h" /* a comment *'\\ '/' 'kernel void k(global int *out) {' '    out[0] = ONE;' \
+        '    out[N] = TWO; // past the end' '}' >k.cl
+    clbake build k.cl -D N=100 -w --target source -o k.clb
+    run on oclgrind run-kernel k.clb k 1
+    says 'At line 5 ' 'of k.cl' 'out[N] = TWO; // past the end'
+}
+
+@test "disassemble shows each kind, one kernel alone, and the code in an executable" {
+    needs_ptxas
+    kernel_of 123456 'kernel void other(global int *out) { out[0] = 654321; }'
+    clbake build k.cl --target spirv,spir,ptx,sm_80,source -o k.clb
+    local kind
+    for kind in 'spirv OpEntryPoint' 'spir spir_kernel' 'ptx .entry'; do
+        run -0 clbake disassemble k.clb --target "${kind% *}"
+        says "${kind#* }" 123456 654321
+        run -0 clbake disassemble k.clb --target "${kind% *}" --kernel other
+        [[ $output == *654321* && $output != *123456* ]]
+    done
+    clbake disassemble k.clb --target source | grep -q 'kernel void other'
+    CLBAKE_NVDISASM=off run -1 clbake disassemble k.clb --target sm_80
+    says cuda-nvdisasm
+    run -1 clbake disassemble k.clb --kernel missing
+    says "has no code for kernel 'missing'"
+    clbake disassemble "$BUILD/reduce" --target ptx | grep -q bar.sync
 }

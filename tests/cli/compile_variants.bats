@@ -103,3 +103,39 @@ load helpers
     run -1 clbake compile k.cl --profile k.cl -o x.spv
     says "not a device profile"
 }
+
+@test "a feature test is found however it is written" {
+    local test
+    printf '#pragma clang system_header\n#ifdef cl_khr_fp16\n#define HIDDEN 1\n#endif\n' >system.h
+    for test in 'HAS(fp16)' 'JOIN(cl_khr_, fp16)' 'JOIN(JOINED_LATER, 16)' 'defined cl_khr_fp16' GIVEN 'defined(HALF_MAX)' \
+        $'0\n#elif defined(cl_khr_\\\nfp16)' $'1\n#include "system.h"\n#endif\n#ifdef HIDDEN'; do
+        kernel_of VALUE '#pragma clang diagnostic ignored "-Weverything"' '#define HAS(name) (cl_khr_##name + 0)' \
+            '#define PASTE(a, b) a##b' '#define JOIN(a, b) PASTE(a, b)' '#define JOINED_LATER cl_khr_fp' \
+            "#if $test" '#define VALUE 16' '#else' '#define VALUE 32' '#endif'
+        clbake build k.cl -w -D "GIVEN=$([ "$test" != GIVEN ] || echo cl_khr_fp16)" --target spir -MD -o k.clb
+        [ "$(images_of k.clb '.requires[0]')" = 'cl_khr_fp16|!cl_khr_fp16' ] || { echo "missed: $test" && return 1; }
+    done
+    grep -q system.h k.d
+}
+
+@test "a guard is idle only if nothing but pragmas stands under it" {
+    local body
+    for body in '#undef VALUE\n#define VALUE 2' '#else\n#undef VALUE\n#define VALUE 2' \
+        '#if 1\n#endif\n/* #endif */\n#undef VALUE\n#define VALUE 2'; do
+        kernel_of VALUE '#define VALUE 1' '#ifdef cl_khr_fp16' '#pragma OPENCL EXTENSION cl_khr_fp16 : enable' \
+            "$(printf '%b' "$body")" '#endif'
+        clbake build k.cl --target spir -o k.clb
+        [ "$(images_of k.clb '.requires[0]')" = 'cl_khr_fp16|!cl_khr_fp16' ]
+    done
+}
+
+@test "a source image keeps only the facts that hold whatever macros the driver has" {
+    needs pocl3
+    local test
+    for test in 'defined(MINE) 0' 'defined(cl_khr_fp16) 1' 'defined(__NV_CL_C_VERSION) 1' 'VENDOR(nv) 1'; do
+        kernel_of VALUE "$([[ $test != VENDOR* ]] || echo '#define VENDOR(x) cl_##x##_copy_opts')" \
+            "#if ${test% *}" '#define VALUE get_local_id(0)' '#else' '#define VALUE 1' '#endif'
+        clbake build k.cl --target source -o k.clb
+        run "-${test##* }" on pocl3 run-kernel k.clb k 8
+    done
+}

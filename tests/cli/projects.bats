@@ -84,6 +84,31 @@ extract() {
     says first.cl:3:1 second.cl:2:1
 }
 
+@test "Make keeps flags that are added after the include, and rebuilds when clbake is upgraded" {
+    installed
+    cp -a "$PREFIX_DIR" prefix
+    kernel_of 1
+    printf '#include "k_cl.h"\n#include <math.h>\nint main(int n, char **v) { return (void)v, (int)cbrt(n * MINE); }\n' >app.c
+    # shellcheck disable=SC2016
+    printf '%s\n' 'CLBAKE_KERNELS = k.cl' 'include prefix/share/clbake/clbake.mk' 'CPPFLAGS += -DMINE=64.5' 'LDLIBS += -lm' \
+        'app: app.c $(CLBAKE_OBJECTS)' >Makefile
+    make -n -j2
+    [ ! -e clbake-out ]
+    make -j2
+    run -4 ./app
+    make -B CPPFLAGS=-DMINE=8.5 LDLIBS=-lm
+    run -2 ./app
+    local file
+    for file in lib/libclbake.a lib/clbake/helpers/clbake-lower lib/clbake/helpers/spir.bc; do
+        make -q
+        touch -d '1 year ago' "prefix/$file"
+        run -0 make
+        says "clbake build" "-o app"
+    done
+    make compile-commands
+    [ "$(jq -r '.[].file' compile_commands.json)" = "$(realpath k.cl)" ]
+}
+
 @test "CMake works with Make and Ninja, in a folder with spaces and Japanese" {
     installed
     local generator folder
@@ -94,9 +119,10 @@ extract() {
         extract docs/projects.md CMakeLists.txt
         echo '#define PLUS +' >kernels/plus.h
         { echo '#include "plus.h"' && block README.md add.cl | sed 's/ + / PLUS /'; } >kernels/add.cl
-        cmake -S . -B out -G "$generator"
+        cmake -S . -B out -G "$generator" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
         cmake --build out -j2
         cmake --build out --target check-kernels
+        [ "$(jq -r '.[].file' out/compile_commands.json | grep -c -e '/app.c$' -e '/add.cl$')" = 2 ]
         cp out/app ../right
         run -0 cmake --build out
         [[ $output != *"Building OpenCL"* ]]

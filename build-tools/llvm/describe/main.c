@@ -119,7 +119,7 @@ static void send_complaints(CXIndex index, strings arguments)
         PUSH(&found.diagnostics, diagnostic_of(reported));
         // Warnings have an option to turn them off. That category holds #error and #warning.
         bool is_warning = after(take(clang_getDiagnosticOption(reported, NULL)), "-W");
-        found.warned |= is_warning;
+        found.warned |= is_warning && clang_getDiagnosticSeverity(reported) >= CXDiagnostic_Error;
         found.refuses |= !is_warning && same(take(clang_getDiagnosticCategoryText(reported)), "User-Defined Issue");
     }
     message_send(complaints_fields, &found);

@@ -1,6 +1,9 @@
 // NVIDIA's machine code for one compute capability, from the PTX through ptxas.
 #include "targets/nvidia/nvidia.h"
 
+#include "support/files.h"
+
+#include <elf.h>
 #include <string.h>
 
 static strings parse(const char *word)
@@ -32,6 +35,24 @@ static void complete(image_job *job)
         note_resources(job, job->target->architecture);
 }
 
-const target_kind cubin_target = {
-    "cubin",          &ptx_family,         "sm_NN", parse, prepare, .output = "ptx", .join = join_ptx,
-    .finish = finish, .complete = complete};
+static buffer disassemble(const clb_image *image, buffer code)
+{
+    static const tool disassembler = {"nvdisasm", "CLBAKE_NVDISASM", "bin",
+                                      .package = "conda-forge's cuda-nvdisasm, or the CUDA toolkit"};
+    if (!code.size || *code.data != *ELFMAG) // it prints, and so stayed PTX
+        return code_as_it_is(image, code);
+    command printing = {0};
+    ADD(&printing.argv, tool_path(&disassembler), "--print-code", scratch_file("module.cubin", code));
+    return run_or_die(printing).output;
+}
+
+const target_kind cubin_target = {"cubin",
+                                  &ptx_family,
+                                  "sm_NN",
+                                  parse,
+                                  prepare,
+                                  .output = "ptx",
+                                  .join = join_ptx,
+                                  .finish = finish,
+                                  .complete = complete,
+                                  .disassemble = disassemble};

@@ -86,6 +86,20 @@ static void add_macros(buffer *text, const build_options *options)
     }
 }
 
+// Oclgrind quotes a line by its number in the text that it was given, whatever #line says. So the text starts with the
+// file as it is written, in one comment.
+static void add_quotable_copy(buffer *text, const char *path)
+{
+    buffer file = read_file(path, LARGEST_SOURCE);
+    buffer_print(text, "/* ");
+    for (const char *at = file.data + (after(file.data, "\xEF\xBB\xBF") ? 3 : 0); *at; at++) {
+        buffer_add(text, at, 1);
+        if ((*at == '*' && at[1] && strchr("/\\?", at[1])) || (*at == '/' && at[1] == '*'))
+            buffer_add(text, " ", 1);
+    }
+    buffer_print(text, "\n*/\n");
+}
+
 static buffer flatten(const exploration *search)
 {
     flattening state = {0};
@@ -98,6 +112,7 @@ static buffer flatten(const exploration *search)
         if (state.includes.count)
             qsort(state.includes.items, state.includes.count, sizeof(inclusion), by_position);
         buffer_add(&state.text, "", i > 0);
+        add_quotable_copy(&state.text, search->request->sources.items[i]);
         add_macros(&state.text, &search->variant->options);
         add_file(&state, search->request->sources.items[i]);
     }
@@ -157,4 +172,4 @@ static void complete(image_job *job)
         image->kernels[k] = common_entry(search, &image->kernels[k]);
 }
 
-const target_kind source_target = {"source", &spir_family, .complete = complete};
+const target_kind source_target = {"source", &spir_family, .complete = complete, .disassemble = code_as_it_is};

@@ -28,4 +28,18 @@ static void complete(image_job *job)
     job->image.options = format("-x spir -spir-std=1.2%s%s", *job->image.options ? " " : "", job->image.options);
 }
 
-const target_kind spir_target = {"spir", &spir_family, .output = "spir", .join = join_bitcode, .complete = complete};
+static buffer disassemble(const clb_image *image, buffer code)
+{
+    if (image->format_version > CLBAKE_LLVM)
+        fatal("the spir image is from LLVM %u, and this clbake reads up to LLVM %d", image->format_version,
+              CLBAKE_LLVM);
+    command printing = resident_command(&clang_tool);
+    printing.input = code;
+    ADD(&printing.argv, "-x", "ir", "-target",
+        image->address_bits == 32 ? spir_family.triple_32 : spir_family.triple_64, "-S", "-emit-llvm", "-Xclang",
+        "-disable-llvm-passes", "-", "-o", "-");
+    return run_or_die(printing).output;
+}
+
+const target_kind spir_target = {
+    "spir", &spir_family, .output = "spir", .join = join_bitcode, .complete = complete, .disassemble = disassemble};

@@ -126,6 +126,15 @@ static void complete(image_job *job)
         fatal("the module cannot be made for %s: %s", device->name, why.message);
 }
 
+static buffer disassemble(const clb_image *image, buffer code)
+{
+    static const tool disassembler = {"spirv-dis", "CLBAKE_SPIRV_DIS", .package = "Debian's spirv-tools"};
+    (void)image;
+    command printing = {.input = code};
+    ADD(&printing.argv, tool_path(&disassembler), "--no-color", "-");
+    return run_or_die(printing).output;
+}
+
 const target_kind spirv_target = {
-    "spirv",          &spir_family,        .prepare = prepare, .output = "for-spirv", .join = join_bitcode,
-    .finish = finish, .complete = complete};
+    "spirv",          &spir_family,         .prepare = prepare,        .output = "for-spirv", .join = join_bitcode,
+    .finish = finish, .complete = complete, .disassemble = disassemble};
