@@ -7,7 +7,7 @@ BENCH_FLAGS := $(TOOL_FLAGS) -I$(B)
 $(BUILD)/obj/bench/%.o: private LOCAL_FLAGS := $(BENCH_FLAGS)
 $(BUILD)/obj/bench/vadd_peers.o: private LOCAL_FLAGS := $(BENCH_FLAGS) -fopenmp
 BENCH_SHARED := $(call objects,bench/measure.c) $(TOOL_OBJECTS) $(RUNTIME)
-BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd launch ranges build))
+BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd launch ranges buffers build))
 
 vpath %.cl bench kernels $(DARKTABLE)
 $(B)/%.clb: %.cl $(CLBAKE) $(HELPER_FILES)
@@ -16,9 +16,9 @@ CUBINS ?= sm_80,sm_86,sm_90
 $(B)/%-cubins.clb: %.cl $(CLBAKE) $(HELPER_FILES)
 	$(CLBAKE) build $< -w --target $(CUBINS) -o $@
 
-$(BENCH_OBJECTS): | $(CLBAKE_HEADERS) $(B)/unguarded_cl.h
-$(B)/bench: $(BENCH_OBJECTS) $(CLBAKE_OBJECTS) $(B)/unguarded_cl.o $(BENCH_SHARED)
-$(B)/first-launch: $(call objects,bench/first_launch.c) $(BENCH_SHARED)
+$(BENCH_OBJECTS): | $(CLBAKE_HEADERS) $(B)/unguarded_cl.h $(B)/buffers_cl.h
+$(B)/bench: $(BENCH_OBJECTS) $(CLBAKE_OBJECTS) $(B)/unguarded_cl.o $(B)/buffers_cl.o $(BENCH_SHARED)
+$(B)/first-launch: $(call objects,bench/first_launch.c) $(RUNTIME)
 $(B)/vadd-peers: $(call objects,bench/vadd_peers.c) $(BENCH_SHARED)
 $(B)/vadd-peers: private LDLIBS += -fopenmp -lclblast
 $(B)/bench $(B)/first-launch $(B)/vadd-peers:
@@ -28,10 +28,22 @@ $(B)/vadd-cuda: bench/vadd_cuda.cu
 	@mkdir -p $(@D)
 	nvcc -O2 -arch=sm_80 $< -o $@
 
+# BASELINE= names a built copy of release 0.1.0, whose start-up is then measured too.
+export BASELINE
+$(B)/first-launch-baseline: bench/first_launch.c
+	$(CC) $(CFLAGS) -I$(BASELINE)/host/runtime $< $(BASELINE)/build/libclbake.a -ldl -pthread -lOpenCL -o $@
+$(B)/%-cubins-baseline.clb: %.cl
+	$(BASELINE)/build/clbake build $< -w --target $(CUBINS) -o $@
+$(B)/%-baseline.clb: %.cl
+	$(BASELINE)/build/clbake build $< -w -o $@
+BASELINE_FILES := $(if $(BASELINE),$(B)/first-launch-baseline $(B)/basic-baseline.clb)
+$(BASELINE_FILES): | $(B)/bench
+
 # The CUDA peer and the cubins are built where NVIDIA's tools are.
-bench-programs: all $(addprefix $(B)/,bench first-launch vadd-peers kernels.clb vadd.clb basic.clb) \
+bench-programs: all $(addprefix $(B)/,bench first-launch vadd-peers kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
     $(if $(shell command -v nvcc),$(B)/vadd-cuda) \
-    $(if $(wildcard $(DEPS)/cuda/bin/ptxas)$(shell command -v ptxas),$(B)/vadd-cubins.clb $(B)/basic-cubins.clb)
+    $(if $(wildcard $(DEPS)/cuda/bin/ptxas)$(shell command -v ptxas),$(B)/vadd-cubins.clb $(B)/basic-cubins.clb \
+        $(if $(BASELINE),$(B)/basic-cubins-baseline.clb))
 
 bench: bench-programs ## the scoreboard; ONLY= names benchmarks, and DRIVERS= drivers
 	@DRIVERS='$(DRIVERS)' bench/run.sh $(ONLY)

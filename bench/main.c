@@ -10,7 +10,7 @@ int main(int argc, char **argv)
         void (*run)(void);
     } benchmarks[] = {{"startup", bench_startup},     {"kernels", bench_kernels}, {"vadd", bench_vadd},
                       {"bandwidth", bench_bandwidth}, {"launch", bench_launch},   {"ranges", bench_ranges},
-                      {"build", bench_build}};
+                      {"buffers", bench_buffers},     {"build", bench_build}};
     json_start();
     process_start(argv);
     for (size_t i = 0; argc == 2 && i < COUNT(benchmarks); i++)
@@ -18,5 +18,5 @@ int main(int argc, char **argv)
             benchmarks[i].run();
             return 0;
         }
-    fatal("the benchmarks are startup, kernels, vadd, bandwidth, launch, ranges and build");
+    fatal("the benchmarks are startup, kernels, vadd, bandwidth, launch, ranges, buffers and build");
 }

@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../tests/support/results.sh"
-[ $# -gt 0 ] || set -- build startup kernels launch ranges bandwidth vadd
+[ $# -gt 0 ] || set -- build startup kernels launch ranges buffers bandwidth vadd
 export BENCH_JSON=${BENCH_JSON:-$BUILD/bench.jsonl} BENCH_FIRST=1 BENCH_PEERS=${PEERS:-1} CLBAKE_CACHE=off
 : >"$BENCH_JSON"
 ! /usr/bin/python3 -c 'import pyopencl' 2>/dev/null || export BENCH_PYTHON=/usr/bin/python3

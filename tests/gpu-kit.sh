@@ -13,7 +13,7 @@ cp -r "$ROOT"/{tests,bench,kernels} "$kit"
 cp -r "$DEPS"/{piglit,darktable} "$kit/.deps"
 cp "$BUILD"/{clbake,vadd,reduce,matmul,wave} "$kit/build"
 cp -r "$BUILD"/bench "$kit/build"
-cp "$BUILD"/tests/{test_language,test_launches,test_builtins,test_images,test_filters,shim.so,builtins.clb,images.clb} \
+cp "$BUILD"/tests/{test_language,test_launches,test_groups,test_buffers,test_builtins,test_images,test_filters,shim.so,builtins.clb,images.clb} \
     "$kit/build/tests"
 cp "$BUILD"/darktable/*.clb "$kit/build/darktable"
 ldd "$kit"/build/{tests/test_filters,bench/vadd-peers} "$kit"/.deps/piglit/usr/lib/*/piglit/lib/libpiglitutil.so.0 |
