@@ -167,10 +167,15 @@ static cl_int build_program(cl_program self, cl_uint count, const cl_device_id *
     return refused ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 
+static const char *kernel_names(void)
+{
+    return mock.kernels ? mock.kernels : "first;second";
+}
+
 static cl_int get_program_info(cl_program self, cl_program_info query, size_t size, void *value, size_t *needed)
 {
     static const char prefix[] = "binary of ";
-    const char *names = mock.builds_no_kernels && strstr(self->images[0], "spirv") ? "" : "first;second";
+    const char *names = mock.builds_no_kernels && strstr(self->images[0], "spirv") ? "" : kernel_names();
     switch (query) {
     case CL_PROGRAM_KERNEL_NAMES: return TEXT(names);
     case CL_PROGRAM_NUM_DEVICES: return NUMBER(cl_uint, self->count);
@@ -211,9 +216,9 @@ static cl_int release_program(cl_program self)
 
 static cl_kernel create_kernel(cl_program self, const char *name, cl_int *code)
 {
-    *code = strstr(self->images[0], "barren")                           ? CL_OUT_OF_RESOURCES
-            : strcmp(name, "first") == 0 || strcmp(name, "second") == 0 ? CL_SUCCESS
-                                                                        : CL_INVALID_KERNEL_NAME;
+    *code = strstr(self->images[0], "barren") ? CL_OUT_OF_RESOURCES
+            : strstr(kernel_names(), name)    ? CL_SUCCESS
+                                              : CL_INVALID_KERNEL_NAME;
     cl_kernel kernel = *code == CL_SUCCESS ? malloc(sizeof *kernel) : NULL;
     if (kernel) {
         kernel->dispatch = &dispatch;

@@ -13,6 +13,7 @@ typedef struct mock_state {
     const char *il_versions[2], *extensions; // a second device exists if it has an entry here
     unsigned address_bits, compute_capability;
     bool big_endian, refuses_il, builds_no_kernels, refuses_own_binaries;
+    const char *kernels;  // of every program; by default "first;second"
     unsigned local_bytes; // of every kernel
     const char *gpu;      // unless NULL, the devices are GPUs of this name
 

@@ -1,5 +1,6 @@
 // Loading a program's modules as its kernels are launched, and what a launch gives the driver.
 #include "../support/on_mock.h"
+#include "launch/device.h"
 #include "load/code.h"
 #include "support/files.h"
 
@@ -61,6 +62,37 @@ TEST(a_module_is_loaded_once_when_its_kernel_is_launched)
     assert_string_equal(launch(program, "first"), "spirv");
     assert_int_equal(driver->loads, 2);
     assert_string_equal(loaded_from(BUNDLE(in_modules("spirv", "one", "two")), NULL), "spirv");
+}
+
+TEST(a_large_native_image_is_loaded_whole_once_a_few_kernels_were_needed)
+{
+    enum { KERNELS = 20 };
+    static const struct {
+        const char *platform;
+        unsigned loads;
+    } drivers[] = {{"Intel(R) OpenCL", 4}, {"Portable Computing Language", KERNELS}};
+    for (size_t d = 0; d < LENGTH(drivers); d++) {
+        driver->platform = drivers[d].platform;
+        clbake_close(device);
+        device = clbake_open(NULL, &err);
+        clb_image image = image_of("native", 0, "native");
+        image.driver = device->profile.identity;
+        image.kernels = allocate((image.kernel_count = KERNELS) * sizeof *image.kernels);
+        image.modules = allocate((image.module_count = KERNELS) * sizeof *image.modules);
+        strings names = {0};
+        for (uint32_t k = 0; k < KERNELS; k++) {
+            PUSH(&names, format("k%u", k));
+            image.kernels[k] = (clb_kernel_entry){.name = names.items[k], .facts = {1, 1, 1, ""}, .module = k + 1};
+            image.modules[k].part = (clb_part){.size = strlen("module"), .data = "module"};
+        }
+        driver->kernels = strings_join(names, ";");
+        driver->loads = 0;
+        clbake_program *program = load(BUNDLE(image));
+        FOR_EACH (name, names)
+            launch(program, *name);
+        assert_ok(err);
+        assert_int_equal(driver->loads, drivers[d].loads);
+    }
 }
 
 TEST(a_file_may_go_once_it_is_loaded)
@@ -187,6 +219,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         OPEN_TEST(a_module_is_loaded_once_when_its_kernel_is_launched),
+        OPEN_TEST(a_large_native_image_is_loaded_whole_once_a_few_kernels_were_needed),
         OPEN_TEST(a_file_may_go_once_it_is_loaded),
         OPEN_TEST(a_module_that_fails_gives_way_to_the_next_image),
         OPEN_TEST(kernels_that_may_share_a_variable_come_from_one_program),

@@ -10,6 +10,8 @@
 #define ANY CL_DEVICE_TYPE_ALL
 // The platform's version names the LLVM that it was built with.
 #define ITS_OWN_LLVM UINT_MAX
+#define POCL_QUIRKS                                                                                                    \
+    .spir_llvm = ITS_OWN_LLVM, .compiles_per_local_size = true, .unpacks_each_kernel = true, .fragile_sub_buffers = true
 
 // The first row that matches holds.
 static const struct driver {
@@ -17,11 +19,9 @@ static const struct driver {
     cl_device_type types;
     clb_quirks quirks;
 } drivers[] = {
-    {POCL,
-     CL_DEVICE_TYPE_GPU,
-     {.spir_llvm = ITS_OWN_LLVM, .compiles_per_local_size = true, .fragile_sub_buffers = true, .indirect = true}},
-    {POCL, ANY, {.spir_llvm = ITS_OWN_LLVM, .compiles_per_local_size = true, .fragile_sub_buffers = true}},
-    {"NVIDIA", ANY, {.takes_ptx = true, .signed_offsets = true, .idle_local_bytes = 1}},
+    {POCL, CL_DEVICE_TYPE_GPU, {POCL_QUIRKS, .indirect = true}},
+    {POCL, ANY, {POCL_QUIRKS}},
+    {"NVIDIA", ANY, {.takes_ptx = true, .signed_offsets = true, .loose_sub_buffers = true, .idle_local_bytes = 1}},
     {"Intel", CL_DEVICE_TYPE_CPU, {.spir_llvm = 19, .worth_caching = true}},
     {"Intel", CL_DEVICE_TYPE_GPU, {.takes_intel_code = true}},
     {"AMD Accelerated", CL_DEVICE_TYPE_GPU, {.takes_amd_code = true}},

@@ -15,9 +15,11 @@ typedef struct clb_quirks {
     bool takes_intel_code;        // the archives that ocloc makes
     bool worth_caching;           // it keeps no cache of compiled programs, and hands over binaries cheaply
     bool compiles_per_local_size; // a local size that it has not seen costs a compilation
+    bool unpacks_each_kernel;     // it writes files for every kernel of a binary, so a large one loads slowly
     bool indirect;                // it works through another API, and the device's own driver is better
     bool signed_offsets;          // a range's offset reaches the kernel in a signed 32-bit register
     bool fragile_sub_buffers;     // it may crash if a sub-buffer is released while its parent is in use
+    bool loose_sub_buffers;       // a sub-buffer may start anywhere, whatever alignment the device reports
     unsigned idle_local_bytes;    // what CL_KERNEL_LOCAL_MEM_SIZE answers for a kernel with no local memory
 } clb_quirks;
 

@@ -16,6 +16,7 @@ typedef struct clb_other_queue {
     cl_command_queue queue;
     bool in_order;
     bool kept;         // made by clbake_add_queue, so it lasts until the device is closed
+    bool busy;         // it has been used since it last finished
     bool has_raw_work; // some of its work is on memory that no clbake_buffer tracks
     uint64_t last_use; // the device's `queue_uses` at that time
 } clb_other_queue;

@@ -40,6 +40,7 @@ typedef struct owned_handle {
     const cl_icd_dispatch *cl;
     cl_mem image; // or else
     cl_sampler sampler;
+    clb_image_shape shape; // the image's
 } owned_handle;
 
 static void release_handle(clb_owned *owned)
@@ -105,6 +106,8 @@ clbake_image clbake_alloc_image(clbake_device *device, const clbake_image_shape 
         free(handle);
         return (clbake_image){0};
     }
+    if (clb_image_shape_of(&handle->shape, handle->cl, handle->image) != CL_SUCCESS)
+        handle->shape.bytes = 0; // so that it is asked again
     clb_device_adopt(device, &handle->owned, release_handle);
     return (clbake_image){handle->image};
 }
@@ -132,6 +135,20 @@ bool clbake_free_image(clbake_device *device, clbake_image image, clbake_error *
                     "clbake_free_image needs an image from clbake_alloc_image that is not yet freed");
 }
 
+// Asking takes seven calls, which a small image's transfer would notice. So would a long search.
+static cl_int find_shape(clb_image_shape *shape, clbake_device *device, cl_mem image)
+{
+    enum { SEARCHED = 64 };
+    shape->bytes = 0;
+    clb_lock(device->mutex);
+    const clb_owned *each = device->owned;
+    for (int i = 0; each && !shape->bytes && i < SEARCHED; i++, each = each->next)
+        if (each->release == release_handle && is_handle(each, image))
+            *shape = ((const owned_handle *)each)->shape;
+    clb_unlock(device->mutex);
+    return shape->bytes ? CL_SUCCESS : clb_image_shape_of(shape, device->driver.cl, image);
+}
+
 // Exactly one of `from` and `into` is the host's side.
 static bool transfer(clbake_device *device, cl_mem image, const void *from, void *into, size_t size, clbake_error *err)
 {
@@ -139,7 +156,7 @@ static bool transfer(clbake_device *device, cl_mem image, const void *from, void
         return clb_fail(err, CLBAKE_BAD_ARGUMENT, "an image's transfer needs a device, an image and pixels");
     const cl_icd_dispatch *cl = device->driver.cl;
     clb_image_shape shape;
-    cl_int code = clb_image_shape_of(&shape, cl, image);
+    cl_int code = find_shape(&shape, device, image);
     if (code == CL_SUCCESS && size != shape.bytes)
         return clb_fail(err, CLBAKE_BAD_RANGE, "an image of %zu bytes was given %zu bytes of pixels", shape.bytes,
                         size);

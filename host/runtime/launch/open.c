@@ -67,8 +67,8 @@ static void describe_memory(clbake_device *device)
     cl_device_svm_capabilities sharing = 0;
     cl->clGetDeviceInfo(device->info.device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment_bits, &alignment_bits,
                         NULL);
-    device->sub_buffer_alignment =
-        alignment_bits >= 8 && !device->profile.quirks.fragile_sub_buffers ? alignment_bits / 8 : 0;
+    const clb_quirks *quirks = &device->profile.quirks;
+    device->sub_buffer_alignment = quirks->fragile_sub_buffers ? 0 : quirks->loose_sub_buffers ? 1 : alignment_bits / 8;
     if (device->profile.opencl_version >= 200 && cl->clSVMAlloc && cl->clSVMFree && cl->clSetKernelArgSVMPointer)
         cl->clGetDeviceInfo(device->info.device, CL_DEVICE_SVM_CAPABILITIES, sizeof sharing, &sharing, NULL);
     // On a processor, virtual memory is the only memory there is. Elsewhere it may be slower than a plain buffer.

@@ -23,6 +23,7 @@ static clb_other_queue *find_queue(clbake_device *device, cl_command_queue queue
                                    .in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)};
         device->other_queues = other;
     }
+    other->busy = true;
     other->last_use = ++device->queue_uses;
     return other;
 }
@@ -36,7 +37,7 @@ static void settle_queue(clbake_device *device, cl_command_queue queue, uint64_t
     clb_other_queue *other = *link;
     if (!other || other->last_use != use)
         return;
-    other->has_raw_work = false;
+    other->busy = other->has_raw_work = false;
     if (other->kept)
         return;
     *link = other->next;
@@ -44,17 +45,24 @@ static void settle_queue(clbake_device *device, cl_command_queue queue, uint64_t
     free(other);
 }
 
+typedef enum finishing { RAW_WORK, ALL_WORK, EVERY_QUEUE } finishing;
+
+static bool needs_finishing(const clb_other_queue *other, finishing what)
+{
+    return what == RAW_WORK ? other->has_raw_work : what == EVERY_QUEUE || other->busy;
+}
+
 // Other threads must be able to enqueue meanwhile, so this waits on a copy of the list.
-static bool finish_other_queues(clbake_device *device, bool only_raw_work, clbake_error *err)
+static bool finish_other_queues(clbake_device *device, finishing what, clbake_error *err)
 {
     const cl_icd_dispatch *cl = device->driver.cl;
     clb_lock(device->mutex);
     size_t count = 0, copied = 0;
     for (const clb_other_queue *each = device->other_queues; each; each = each->next)
-        count += !only_raw_work || each->has_raw_work;
+        count += needs_finishing(each, what);
     clb_other_queue *copies = count ? clb_allocate(count, sizeof *copies, err) : NULL;
     for (const clb_other_queue *each = device->other_queues; copies && each; each = each->next)
-        if (!only_raw_work || each->has_raw_work)
+        if (needs_finishing(each, what))
             cl->clRetainCommandQueue((copies[copied++] = *each).queue);
     clb_unlock(device->mutex);
 
@@ -74,7 +82,7 @@ static bool finish_other_queues(clbake_device *device, bool only_raw_work, clbak
 
 bool clb_finish_raw_work(clbake_device *device, clbake_error *err)
 {
-    return finish_other_queues(device, true, err);
+    return finish_other_queues(device, RAW_WORK, err);
 }
 
 bool clb_finish_all(clbake_device *device, cl_command_queue also, clbake_error *err)
@@ -82,7 +90,7 @@ bool clb_finish_all(clbake_device *device, cl_command_queue also, clbake_error *
     cl_int code = device->driver.cl->clFinish(device->info.queue);
     if (code == CL_SUCCESS && also)
         code = device->driver.cl->clFinish(also);
-    return code == CL_SUCCESS ? finish_other_queues(device, false, err)
+    return code == CL_SUCCESS ? finish_other_queues(device, ALL_WORK, err)
                               : clb_fail_driver(err, code, "waiting for %s", device->info.name);
 }
 
@@ -141,7 +149,7 @@ void clb_queues_close(clbake_device *device)
     device->driver.cl->clFinish(device->info.queue);
     for (clb_other_queue *each = device->other_queues; each; each = each->next)
         each->kept = false;
-    finish_other_queues(device, false, NULL);
+    finish_other_queues(device, EVERY_QUEUE, NULL);
     if (device->timed_queue)
         device->driver.cl->clReleaseCommandQueue(device->timed_queue);
 }

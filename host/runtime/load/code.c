@@ -355,10 +355,25 @@ cl_program clb_code_module(clb_code *code, const clb_candidate *candidate, uint3
     return program;
 }
 
+// Machine code needs no compiling, so most of a module's cost is the load itself: 1.6 ms on Intel's CPU runtime, where
+// a whole program of 59 kernels takes 30. A program that has needed a few kernels will likely need more.
+static bool whole_is_cheaper(const clb_code *code, const clb_candidate *from)
+{
+    enum { FEW = 3 };
+    if (!from->kind->machine_code || code->to.profile->quirks.unpacks_each_kernel)
+        return false;
+    uint32_t loaded = 0;
+    for (uint32_t k = 0; k < from->image->kernel_count; k++)
+        loaded += from->pieces[from->image->kernels[k].module].program != NULL;
+    return loaded >= FEW && from->image->kernel_count > 4 * FEW;
+}
+
 // Where the image should have given the kernel and did not, adds the reason to `refusals`.
 static cl_kernel create_kernel(clb_code *code, const clb_candidate *from, const clb_kernel_entry *entry,
                                const char *name, char refusals[REASONS_SIZE])
 {
+    if (whole_is_cheaper(code, from))
+        load_piece(code, from, WHOLE, ""); // if it fails, the modules are still there
     uint32_t number = piece_for(from, entry);
     const char *refusal = load_piece(code, from, number, number == WHOLE ? "" : name);
     cl_int status = CL_SUCCESS;
