@@ -100,7 +100,10 @@ outcome expand_source(const compilation *subject, const char *source)
     const char *start = result.output.data;
     for (const char *mark; (mark = strstr(start, end_of_headers));)
         start = mark + strlen(end_of_headers);
-    result.output = buffer_copy(start, strlen(start));
+    // The next line returns to the source, by a flag 2 that means nothing without the lines before.
+    size_t marker = strcspn(start, "\n");
+    result.output = buffer_copy(start, marker > 2 ? marker - 2 : marker);
+    buffer_print(&result.output, "%s", start + marker);
     return result;
 }
 

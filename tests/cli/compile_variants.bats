@@ -139,3 +139,22 @@ load helpers
         run "-${test##* }" on pocl3 run-kernel k.clb k 8
     done
 }
+
+@test "each part of the float atomics is a feature of its own" {
+    needs pocl7 intel
+    printf '%s\n' 'kernel void k(global int *out) {' '#ifdef __opencl_c_ext_fp32_global_atomic_add' \
+        'atomic_fetch_add_explicit((global atomic_float *)out, as_float(0x40000000), memory_order_relaxed, memory_scope_device);' \
+        '#else' 'out[0] = 1;' '#endif' '}' >k.cl
+    clbake build k.cl -cl-std=CL3.0 --require __opencl_c_atomic_scope_device --target spirv -o k.clb
+    [[ $(images_of k.clb '.requires | join(" ")') == *'!__opencl_c_ext_fp32_global_atomic_add'* ]]
+    local driver
+    for driver in pocl7 intel; do
+        [ "$(on "$driver" run-kernel k.clb k 1)" = $((1 << 30)) ]
+    done
+    on pocl7 clbake devices --save whole.profile
+    sed 's/__opencl_c_ext_fp32_global_atomic_add//' whole.profile >part.profile
+    sed -i '/^#if/d; /^#else/,/^#endif/d' k.cl
+    clbake check k.cl -cl-std=CL3.0 --profile whole.profile --target spirv
+    run -1 clbake check k.cl -cl-std=CL3.0 --profile part.profile --target spirv
+    says "k.cl:2:1" "it needs __opencl_c_ext_fp32_global_atomic_add"
+}

@@ -50,11 +50,31 @@ feature_set features_of_signature(LLVMValueRef kernel_function)
     return found;
 }
 
+// A pointer that could be to either memory needs the feature for both. No feature is named after what is core.
+static feature_set features_of_float_atomic(const char *name, LLVMValueRef call)
+{
+    LLVMTypeRef type = LLVMTypeOf(after(name, "atomic_store") ? LLVMGetOperand(call, 1) : call);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind != LLVMHalfTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
+        return 0;
+    int bits = kind == LLVMHalfTypeKind ? 16 : kind == LLVMFloatTypeKind ? 32 : 64;
+    const char *operation = after(name, "atomic_fetch_m")  ? "min_max"
+                            : after(name, "atomic_fetch_") ? "add"
+                                                           : "load_store";
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    while (LLVMIsAAddrSpaceCastInst(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    feature_set global = feature_of_macro(format("__opencl_c_ext_fp%d_global_atomic_%s", bits, operation));
+    feature_set local = feature_of_macro(format("__opencl_c_ext_fp%d_local_atomic_%s", bits, operation));
+    return space == GLOBAL_SPACE ? global : space == LOCAL_SPACE ? local : global | local;
+}
+
 static feature_set features_of_atomic(const char *name, LLVMValueRef call)
 {
     LLVMTypeRef type = LLVMTypeOf(call);
     if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
-        return after(name, "atomic_fetch_") ? ONLY(FLOAT_ATOMICS) : 0;
+        return features_of_float_atomic(name, call);
     if (LLVMGetIntTypeWidth(type) != 64)
         return 0;
     static const char *const extended[] = {"_min", "_max", "_and", "_or", "_xor"};

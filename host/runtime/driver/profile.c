@@ -81,6 +81,27 @@ static bool query_language_features(clb_profile *profile, const cl_icd_dispatch 
     return ok;
 }
 
+// Each part of cl_ext_float_atomics is optional, and a driver need not list the parts' macros among its features.
+static bool query_float_atomics(clb_profile *profile, const cl_icd_dispatch *cl, cl_device_id device, clbake_error *err)
+{
+    enum { SINGLE_CAPABILITIES = 0x4231, LOCAL_SHIFT = 16 };
+    static const int bits[] = {32, 64, 16}; // in the order of their queries
+    static const char *const operations[] = {"load_store", "add", "min_max"};
+    for (unsigned i = 0; i < CLB_COUNT(bits) && clb_profile_has(profile, "cl_ext_float_atomics"); i++) {
+        cl_bitfield has = 0;
+        cl->clGetDeviceInfo(device, SINGLE_CAPABILITIES + i, sizeof has, &has, NULL);
+        for (unsigned local = 0; local < 2; local++)
+            for (unsigned o = bits[i] != 16; o < CLB_COUNT(operations); o++) {
+                char name[64];
+                snprintf(name, sizeof name, "__opencl_c_ext_fp%d_%s_atomic_%s", bits[i], local ? "local" : "global",
+                         operations[o]);
+                if (!imply_feature(profile, has >> (local * LOCAL_SHIFT + o) & 1, name, err))
+                    return false;
+            }
+    }
+    return true;
+}
+
 bool clb_profile_query(clb_profile *profile, const cl_icd_dispatch *cl, cl_device_id device, clbake_error *err)
 {
     *profile = (clb_profile){0};
@@ -127,7 +148,8 @@ bool clb_profile_query(clb_profile *profile, const cl_icd_dispatch *cl, cl_devic
         cl->clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, NULL);
         profile->compute_capability = major * 10 + minor;
     }
-    return query_language_features(profile, cl, device, err) && clb_profile_complete(profile, err);
+    return query_language_features(profile, cl, device, err) && query_float_atomics(profile, cl, device, err) &&
+           clb_profile_complete(profile, err);
 }
 
 void clb_profile_free(clb_profile *profile)
