@@ -73,7 +73,7 @@ BUILTIN_FLAGS := -x cl -cl-no-stdinc -O2 -Xclang -disable-llvm-passes -Wall -Wer
 NVIDIA_FLAGS := -target nvptx64-nvidia-nvcl -nogpulib --cuda-path=/nonexistent -cl-std=CL3.0 -include opencl-c-base.h \
     -march=sm_50 -Xclang -target-feature -Xclang +ptx60 \
     -Xclang -cl-ext=+__opencl_c_images,+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes \
-    -Xclang -cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics \
+    -Xclang -cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_khr_fp16 \
     -D__opencl_c_atomic_order_seq_cst -D__opencl_c_atomic_scope_all_devices
 BUILTIN_INPUTS := $(wildcard build-tools/builtins/*.clh build-tools/builtins/*/*.clh) $(SETTINGS)
 $(BUILD)/obj/%.bc: %.cl $(BUILTIN_INPUTS) | $(BUILD)/prerequisites

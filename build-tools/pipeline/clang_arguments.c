@@ -34,7 +34,7 @@ static void add_language(strings *arguments, const compilation *subject, feature
 
 feature_set features_hidden(const compilation *subject)
 {
-    feature_set unadvertised = subject->devices.unadvertised | subject->exploration->family->unadvertised;
+    feature_set unadvertised = subject->devices.unadvertised;
     return with_dependents(features_lacked(subject) |
                            (options_standard(options_of(subject)) == 200 ? 0 : unadvertised));
 }
@@ -50,11 +50,6 @@ buffer device_prelude(const compilation *subject)
     for (feature f = 0; f < FEATURE_COUNT; f++)
         for (const char *const *macro = feature_table[f].macros; (hidden & ONLY(f)) && *macro; macro++)
             buffer_print(&text, "#undef %s\n", *macro);
-    static const char *const operations[] = {"add", "min_max", "load_store"};
-    for (int bits = 16; (hidden & ONLY(FLOAT_ATOMICS)) && bits <= 64; bits *= 2)
-        for (size_t i = 0; i < 2 * COUNT(operations); i++)
-            buffer_print(&text, "#undef __opencl_c_ext_fp%d_%s_atomic_%s\n", bits, i % 2 ? "local" : "global",
-                         operations[i / 2]);
     return text;
 }
 
@@ -85,7 +80,7 @@ strings target_arguments(const compilation *subject, feature_set usable)
     bool narrow = search->device && search->device->address_bits == 32;
     strings arguments = {0};
     ADD(&arguments, "-x", "cl", "-target", narrow ? search->family->triple_32 : search->family->triple_64,
-        "-nostdlibinc", "-O2", "-fgnu89-inline", "-ferror-limit=200");
+        "-nostdlibinc", "-O2", "-fgnu89-inline", "-Dasm=__asm__", "-ferror-limit=200");
     strings_add(&arguments, search->family->clang_arguments);
     add_language(&arguments, subject, usable);
     strings_extend(&arguments, options_of(subject)->front_end);

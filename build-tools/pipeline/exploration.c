@@ -36,7 +36,7 @@ device_class first_class(const exploration *search)
     for (feature f = 0; f < FEATURE_COUNT; f++)
         if (!clb_profile_has(device, feature_table[f].macros[0]))
             own.off |= ONLY(f);
-    own.off &= ~(search->request->required | search->family->always | search->family->unadvertised);
+    own.off &= ~(search->request->required | search->family->always | search->family->provided);
     // The conformance suite's file may not list an OpenCL 3.0 device's language features.
     if (device->opencl_version >= 300 && !*device->platform_name && !clb_profile_has(device, "__opencl_c_int64")) {
         own.unadvertised = own.off & OPENCL_2_FEATURES;
@@ -59,7 +59,7 @@ static void neighbouring_versions(const compilation *subject, unsigned *higher, 
 static void set_condition(compilation *subject)
 {
     const exploration *search = subject->exploration;
-    feature_set given = search->family->always | search->family->unadvertised | subject->devices.unadvertised;
+    feature_set given = (search->family->always & ~search->family->provided) | subject->devices.unadvertised;
     subject->when.has = (subject->tested | usage_of(subject).by_any) & ~features_lacked(subject) & ~given;
     if (search->device)
         return;
@@ -84,7 +84,7 @@ static void add_class(exploration *search, device_class devices)
 static void add_children(exploration *search, const compilation *parent)
 {
     feature_set pointless = usage_of(parent).by_all & ~parent->tested & ~AVOIDABLE; // no kernel would be left
-    feature_set axes = parent->when.has & ~pointless;
+    feature_set axes = parent->when.has & ~pointless & ~search->family->always;
     for (feature f = 0; f < FEATURE_COUNT; f++)
         if ((axes & ONLY(f)) && !(with_dependents(ONLY(f)) & search->request->required))
             add_class(search, (device_class){.off = parent->devices.off | ONLY(f), .version = parent->devices.version});
@@ -209,9 +209,12 @@ const char *audience_of(const compilation *subject)
                : format("%s with %s", devices, strings_join(feature_names(subject->tested), " and "));
 }
 
-const char *condition_text(condition when)
+const char *condition_text(condition when, feature_set provided)
 {
-    strings words = feature_names(when.has), absent = feature_names(when.lacks);
+    strings words = feature_names(when.has & ~provided), brought = feature_names(when.has & provided),
+            absent = feature_names(when.lacks);
+    FOR_EACH (name, brought)
+        PUSH(&words, format("+%s", *name));
     FOR_EACH (name, absent)
         PUSH(&words, format("!%s", *name));
     return strings_join(words, " ");

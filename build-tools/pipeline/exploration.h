@@ -18,6 +18,6 @@ bool has_kernels(const exploration *search);
 // Like "devices without cl_khr_fp16".
 const char *audience_of(const compilation *subject);
 // The condition in the bundle's notation.
-const char *condition_text(condition when);
+const char *condition_text(condition when, feature_set provided);
 
 #endif

@@ -7,7 +7,7 @@ static clb_image describe_image(const compilation *from, const target *wanted)
     const exploration *search = from->exploration;
     clb_image image = {
         .variant = search->variant->name,
-        .features = condition_text(from->when),
+        .features = condition_text(from->when, search->family->provided),
         .options = strings_join(options_of(from)->driver, " "),
         .driver = "",
         .architecture = wanted->architecture,

@@ -9,7 +9,7 @@ typedef struct family {
     const char *clang_arguments[8];
     const char *triple_32, *triple_64;
     feature_set never, always;
-    feature_set unadvertised;   // usable, but drivers do not define the macros
+    feature_set provided;       // by its library, whatever the driver says. Unless `always`, older devices do without
     unsigned versions[8];       // the values that __OPENCL_VERSION__ can have, falling
     strings (*libraries)(void); // the paths of its builtins' bitcode; may be NULL
 } family;

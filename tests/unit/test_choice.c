@@ -102,6 +102,7 @@ TEST(only_the_variant_true_to_the_device_is_offered)
     clb_image lesser = needing("!cl_khr_fp64", "single"), half = needing("cl_khr_fp16 cl_khr_fp64", "half");
     assert_string_equal(loaded_from(BUNDLE(lesser, half, needing("cl_khr_fp64 !cl_khr_fp16", "double")), NULL),
                         "double");
+    assert_string_equal(loaded_from(BUNDLE(needing("cl_khr_fp64 +cl_khr_fp16", "provided"), lesser), NULL), "provided");
     loaded_from(BUNDLE(needing("cl_khr_fp64", "broken"), lesser), NULL);
     assert_fails(err, CLBAKE_NO_IMAGE, "for devices without cl_khr_fp64");
 

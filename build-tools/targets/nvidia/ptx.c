@@ -30,8 +30,8 @@ const family ptx_family = {
     // The driver's compiler fuses across statements too. Unlike plain `fast`, this obeys FP_CONTRACT OFF.
     .clang_arguments = {"-nogpulib", "--cuda-path=/nonexistent", "-Xclang", "-ffp-contract=fast-honor-pragmas"},
     .triple_64 = "nvptx64-nvidia-nvcl",
-    .always = COMMON_FEATURES,
-    .unadvertised = PROVIDED,
+    .always = COMMON_FEATURES | PROVIDED,
+    .provided = PROVIDED,
     .never = ALL_FEATURES & ~(COMMON_FEATURES | PROVIDED),
     .versions = {300, 120},
     .libraries = libraries,

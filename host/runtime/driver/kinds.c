@@ -232,7 +232,8 @@ static bool requirements_met(const clb_image *image, const clb_profile *profile,
         bool absent = *word == '!';
         size_t length = strcspn(word += absent, " ");
         char *unmet = absent ? unwanted : lacking;
-        bool is_excused = absent && excused && strncmp(word, excused, strlen(excused)) == 0;
+        bool is_provided = *word == '+';
+        bool is_excused = is_provided || (absent && excused && strncmp(word, excused, strlen(excused)) == 0);
         if (!is_excused && clb_has_word(profile->features, word, length) == absent)
             clb_append(unmet, sizeof lacking, "%s%.*s", *unmet ? " and " : "", (int)length, word);
         word += length;
