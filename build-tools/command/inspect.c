@@ -61,6 +61,13 @@ static void describe_image(cJSON *out, const clb_image *image)
             PUSH(&present, kernel->name);
     }
     json_set_strings(out, "kernels", present);
+    cJSON *forms = cJSON_AddArrayToObject(out, "forms");
+    for (const clb_module *module = image->modules; module < image->modules + image->module_count; module++)
+        if (*module->form.kernel) {
+            cJSON *form = json_append(forms);
+            json_set_text(form, "kernel", module->form.kernel);
+            json_set_text(form, "label", module->form.label);
+        }
 }
 
 static strings names_of_facts(const clb_facts *facts)
@@ -172,6 +179,9 @@ static void print_bundle(const cJSON *bundle)
         const cJSON *omitted = json_get(item, "omitted");
         cJSON_ArrayForEach (kernel, omitted)
             print_detail("lacks", format("%s: %s", kernel->string, kernel->valuestring));
+        const cJSON *forms = json_get(item, "forms"), *form;
+        cJSON_ArrayForEach (form, forms)
+            print_detail("form", format("%s: %s", json_text(form, "kernel"), json_text(form, "label")));
     }
     cJSON_ArrayForEach (item, kernels) {
         const char *variant = json_text(item, "variant");

@@ -7,6 +7,13 @@ static buffer run_helper(const stage *self)
     return run_or_die(*(const command *)self->context).output;
 }
 
+// Only a bundle has room for them, and a debugger should see the kernel as it was written.
+static bool wants_forms(const exploration *search)
+{
+    const char *setting = clb_setting("CLBAKE_FORMS");
+    return search->request->goal == MAKE_BUNDLE && !search->one_slice && !(setting && same(setting, "off"));
+}
+
 // Decodes the result into `report`, unless that is NULL.
 static buffer run_step(const compilation *subject, const char *step, buffer input, const clb_field *fields,
                        void *report)
@@ -25,6 +32,8 @@ static buffer run_step(const compilation *subject, const char *step, buffer inpu
     }
     helper.resident_words = helper.argv.count;
     strings_extend(&helper.argv, options_of(subject)->lowering);
+    if (same(step, "lower") && wants_forms(subject->exploration))
+        PUSH(&helper.argv, "--forms");
     PUSH(&helper.argv, step);
     strings_extend(&wanted.settings, helper.argv);
     buffer result = stage_result(subject->exploration->stages, &wanted);

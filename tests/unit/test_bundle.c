@@ -138,7 +138,7 @@ TEST(records_can_grow_at_their_end)
 
 TEST(equal_modules_are_stored_once_and_a_missing_one_is_damage)
 {
-    clb_module module = {{.size = 5000, .data = random_bytes(&(uint64_t){1}, 5000, 0)}};
+    clb_module module = {.part = {.size = 5000, .data = random_bytes(&(uint64_t){1}, 5000, 0)}};
     clb_kernel_entry kernel = {.name = "k", .module = 1};
     clb_image image = {.kernel_count = 1, .kernels = &kernel, .module_count = 1, .modules = &module};
     clb_bundle made = {.image_count = 2, .images = (clb_image[]){image, image}};

@@ -22,6 +22,7 @@ typedef struct lowering {
     ARRAY(kernel) kernels;
     feature_set lacks; // for `prepare` only: lowering is shared by all classes of devices that give the same code
     bool debug, unoptimised, fast_math, flush_denormals, exact_division;
+    bool with_forms;
     bool failed; // an error has been reported
 
     // The rest is not for back ends.
@@ -40,6 +41,9 @@ typedef struct backend {
     void (*prepare)(lowering *job);
     // On some of the kernels with all that they reach: usually one. Gives its results to put_output.
     void (*lower)(lowering *job);
+    const struct form_machine *forms; // NULL where there are no fast forms
+    // Settles what else the back end could round differently in two forms of a kernel. May be NULL.
+    void (*settle)(const lowering *job, LLVMValueRef kernel_function);
 } backend;
 
 // Targets ask for a result by this name. A later result of the same name replaces it.
@@ -65,6 +69,13 @@ void remove_unused(lowering *job);
 bool is_unresolved(LLVMValueRef function);
 // Links into job->module. Earlier libraries win, and only what is used is read from one.
 void link_libraries(lowering *job);
+
+feature_set features_of_signature(LLVMValueRef kernel_function);
+
+static inline bool is_fast_form(const lowering *job)
+{
+    return job->result.record.form.label != NULL;
+}
 
 bool values_have(values list, LLVMValueRef value);
 

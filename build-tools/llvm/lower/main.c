@@ -41,6 +41,7 @@ static void take_options(lowering *job, char **words)
         const char *name;
         bool *flag;
     } options[] = {
+        {"--forms", &job->with_forms},
         {"--debug", &job->debug},
         {"--unoptimised", &job->unoptimised},
         {"--fast-math", &job->fast_math},

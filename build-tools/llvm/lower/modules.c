@@ -2,6 +2,7 @@
 #include "llvm/lower/steps.h"
 
 #include "base/hash.h"
+#include "llvm/forms/forms.h"
 
 #include <llvm-c/Target.h>
 #include <string.h>
@@ -61,26 +62,81 @@ void name_for_joining(const lowering *job)
     }
 }
 
-lowering lower_module(const lowering *job, LLVMModuleRef module)
+static lowering analysed(const lowering *job, LLVMModuleRef module)
 {
     lowering own = *job;
     own.module = module;
     watch_llvm(&own);
     analyse(&own);
+    watch_llvm(NULL);
+    return own;
+}
+
+static lowering lower_module(const lowering *job, LLVMModuleRef module)
+{
+    lowering own = analysed(job, module);
+    watch_llvm(&own);
     if (!own.failed)
         own.backend->lower(&own);
     watch_llvm(NULL);
     return own;
 }
 
+// This does not depend on whether forms are made, so neither do a kernel's bits.
+static form_set settle_and_make_forms(const lowering *job, LLVMModuleRef module)
+{
+    const form_machine *machine = job->backend->forms;
+    lowering found = machine && !job->unoptimised ? analysed(job, module) : (lowering){0};
+    form_set made = {0};
+    values settled = {0};
+    FOR_EACH (each, found.kernels)
+        if (!found.failed && each->function && !(made.obstacle = check_for_forms(each, machine)).reason)
+            PUSH(&settled, each->function);
+    FOR_EACH (function, settled) {
+        made.obstacle = settle_rounding(*function, machine);
+        if (job->backend->settle)
+            job->backend->settle(job, *function);
+        if (job->with_forms && found.kernels.count == 1 && !made.obstacle.reason)
+            made = make_forms(*function, machine);
+    }
+    if (!job->with_forms || found.kernels.count != 1)
+        return (form_set){0};
+    made.kernel = found.kernels.items[0].name;
+    made.obstacle.where = made.obstacle.where ? made.obstacle.where : found.kernels.items[0].function;
+    return made;
+}
+
+// A form that the back end cannot take is left out, since the kernel itself will do.
+static void lower_forms(const lowering *job, form_set made, lowered_slice *report)
+{
+    FOR_EACH (each, made.forms) {
+        lowering settings = *job;
+        settings.result.record.form = each->record;
+        settings.result.record.form.kernel = made.kernel;
+        lowering form = lower_module(&settings, LLVMGetGlobalParent(each->function));
+        if (!form.failed && form.kernels.items[0].function)
+            PUSH(&report->modules, form.result);
+    }
+}
+
 lowered_slice lower_slice(const lowering *job, buffer bitcode)
 {
-    lowering plain = lower_module(job, parse_module(bitcode));
+    LLVMModuleRef module = parse_module(bitcode);
+    form_set made = settle_and_make_forms(job, module);
+    lowering settings = *job;
+    if (made.obstacle.reason)
+        report_remark(&settings, made.obstacle.where,
+                      format("kernel '%s' has %s for %s: %s", made.kernel,
+                             made.forms.count ? "fewer fast forms" : "no fast form", job->backend->forms->name,
+                             made.obstacle.reason));
+    lowering plain = lower_module(&settings, module);
     lowered_slice report = {.errors = plain.errors, .remarks = plain.remarks};
     FOR_EACH (each, plain.kernels)
         if (!each->function)
             PUSH(&report.omitted, each->report);
-    if (!plain.failed && (report.omitted.count < plain.kernels.count || !plain.kernels.count))
+    if (!plain.failed && (report.omitted.count < plain.kernels.count || !plain.kernels.count)) {
         PUSH(&report.modules, plain.result);
+        lower_forms(job, made, &report);
+    }
     return report;
 }

@@ -10,14 +10,12 @@ void link_sources(lowering *job, const analysis_input *input);
 
 // Fills in job->kernels, and reports recursion and undefined symbols.
 void analyse(lowering *job);
-feature_set features_of_signature(LLVMValueRef kernel_function);
 feature_set features_of_instruction(const lowering *job, LLVMValueRef instruction);
 
 // Puts each kernel that remains in a slice, and notes which in its report.
 parts cut_slices(lowering *job, const analysis_input *input);
 
-// Runs the back end on the module's kernels, with the settings of `job`, and returns all that came of it.
-lowering lower_module(const lowering *job, LLVMModuleRef module);
+// Runs the back end on the slice, and on its fast forms.
 lowered_slice lower_slice(const lowering *job, buffer bitcode);
 
 // For the process that stays resident: names the libraries, and reads ahead those that jobs have needed so far.

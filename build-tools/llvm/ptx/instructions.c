@@ -3,6 +3,9 @@
 
 #include "builtins/nvidia/floor.h"
 
+#include <float.h>
+#include <math.h>
+
 // An attribute of assembly, whose text LLVM does not let us read back.
 #define NEEDS_PASCAL "clbake-needs-pascal"
 
@@ -67,14 +70,39 @@ static void protect_rotation(LLVMValueRef call)
                        assembly_before(call, LLVMInt64Type(), "and.b64 $0, $1, 63;", "=l,l", &count, 1, false));
 }
 
+static void choose_division(const lowering *job, LLVMValueRef instruction)
+{
+    if (is_float_division(instruction) && !job->exact_division) // OpenCL allows 2.5 ULPs
+        replace_division(job, instruction, job->fast_math ? "approx" : "full");
+}
+
+// Dividing by it is an exact multiplication.
+static bool is_power_of_two(LLVMValueRef value)
+{
+    double number = LLVMIsAConstantFP(value) ? fabs(LLVMConstRealGetDouble(value, &(LLVMBool){0})) : 0;
+    return number > FLT_MIN && number < 1 / FLT_MIN && frexp(number, &(int){0}) == 0.5;
+}
+
+void settle_divisions(const lowering *job, LLVMValueRef function)
+{
+    FOR_INSTRUCTIONS (instruction, function)
+        if (is_float_division(instruction) && !job->exact_division && is_power_of_two(LLVMGetOperand(instruction, 1))) {
+            double inverse = 1 / LLVMConstRealGetDouble(LLVMGetOperand(instruction, 1), &(LLVMBool){0});
+            replace_instruction(instruction, LLVMBuildFMul(builder_before(instruction), LLVMGetOperand(instruction, 0),
+                                                           LLVMConstReal(LLVMFloatType(), inverse), ""));
+        } else {
+            choose_division(job, instruction);
+        }
+}
+
 void choose_instructions(const lowering *job, LLVMValueRef function)
 {
     FOR_INSTRUCTIONS (instruction, function) {
         LLVMValueRef callee = callee_of(instruction);
         if (callee && (same(name_of(callee), "llvm.fshl.i64") || same(name_of(callee), "llvm.fshr.i64")))
             protect_rotation(instruction);
-        else if (is_float_division(instruction) && !job->exact_division) // OpenCL allows 2.5 ULPs
-            replace_division(job, instruction, job->fast_math ? "approx" : "full");
+        else
+            choose_division(job, instruction);
     }
 }
 

@@ -2,6 +2,8 @@
 #include "llvm/ptx/ptx.h"
 
 #include "builtins/nvidia/floor.h"
+#include "llvm/bridge.h"
+#include "llvm/forms/forms.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
@@ -119,9 +121,19 @@ static void check_kernels(lowering *job)
     }
 }
 
+// One group on a multiprocessor is enough, which frees the registers that hold loads under way.
+static void annotate_form(LLVMValueRef function, const clb_form *form)
+{
+    annotate(function, "kernel", 1);
+    annotate(function, "maxntidx", (unsigned long long)form->group_along * form->group_across);
+    annotate(function, "minctasm", 1);
+}
+
 static void annotate_group_sizes(const lowering *job)
 {
     FOR_EACH (each, job->kernels) {
+        if (each->function && is_fast_form(job))
+            annotate_form(each->function, &job->result.record.form);
         values sides = each->function ? metadata_of(each->function, "reqd_work_group_size") : (values){0};
         for (size_t d = 0; d < sides.count; d++)
             annotate(each->function, format("reqntid%c", "xyz"[d]), LLVMConstIntGetZExtValue(sides.items[d]));
@@ -204,4 +216,12 @@ static void lower(lowering *job)
     write_ptx(job);
 }
 
-const backend ptx_backend = {"ptx", .constant_space = 4, .writes_no_bitcode = true, .start = start, .lower = lower};
+// A division of constants would be exact where it was folded, and approximate where it was not.
+static void settle(const lowering *job, LLVMValueRef kernel_function)
+{
+    run_function_passes(kernel_function, "scalarizer,dce");
+    settle_divisions(job, kernel_function);
+}
+
+const backend ptx_backend = {"ptx",          .constant_space = 4,      .writes_no_bitcode = true, .start = start,
+                             .lower = lower, .forms = &nvidia_machine, .settle = settle};

@@ -14,6 +14,8 @@ void lower_printf(lowering *job);
 // Before optimisation, protects what LLVM would get wrong; after it, picks instructions that LLVM would not.
 void pin_instructions(const lowering *job);
 void choose_instructions(const lowering *job, LLVMValueRef function);
+// Picks the divisions early, so that no optimiser can fold one.
+void settle_divisions(const lowering *job, LLVMValueRef function);
 // The lowest compute capability that has all of an optimised module's instructions.
 unsigned oldest_processor_for(LLVMModuleRef module);
 

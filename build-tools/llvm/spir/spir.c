@@ -1,6 +1,7 @@
 // The back end for SPIR and for the SPIR-V translator: one optimised module, finished in two ways.
 #include "llvm/spir/spir.h"
 
+#include "llvm/forms/forms.h"
 #include "llvm/lower/effects.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -85,7 +86,7 @@ static void adopt_module(lowering *job, LLVMModuleRef module)
 static void optimise(lowering *job)
 {
     LLVMModuleRef untouched = LLVMCloneModule(job->module);
-    if (job->unoptimised) {
+    if (job->unoptimised || is_fast_form(job)) {
         run_passes(job->module, fewest_passes, NULL);
     } else if (asks_for_unrolling(job->module)) {
         free_independent_builtins(job->module);
@@ -151,4 +152,5 @@ static void lower(lowering *job)
     write_spir_outputs(job);
 }
 
-const backend spir_backend = {"spir", CONSTANT_SPACE, GENERIC_SPACE, .prepare = prepare, .lower = lower};
+const backend spir_backend = {"spir",         CONSTANT_SPACE,       GENERIC_SPACE, .prepare = prepare,
+                              .lower = lower, .forms = &cpu_machine};

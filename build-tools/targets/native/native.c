@@ -66,6 +66,10 @@ static piece piece_of(image_job *job, uint32_t number)
     for (const clb_kernel_entry *each = job->image.kernels; each < job->image.kernels + job->image.kernel_count; each++)
         if (!*each->omitted && (!number || each->module == number))
             (void)APPEND(alone.kernels, alone.kernel_count, *each);
+    const clb_form *form = number ? &job->image.modules[number - 1].form : NULL;
+    if (form && *form->kernel)
+        (void)APPEND(alone.kernels, alone.kernel_count,
+                     (clb_kernel_entry){.hints.required_size = {form->group_along, form->group_across, 1}});
     for (int small = 0; asked->native_device->quirks.compiles_per_local_size && small < 2; small++)
         made.sizes[small] = pocl_specialisations(asked, &alone, small);
     alone.kernel_count = 0; // what was proved names lines, which an edit elsewhere would move

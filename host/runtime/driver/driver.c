@@ -13,6 +13,7 @@ clb_settings clb_settings_from_environment(void)
                              .cache = clb_cache_from_environment()};
     copy_setting(settings.device, sizeof settings.device, "CLBAKE_DEVICE");
     copy_setting(settings.image, sizeof settings.image, "CLBAKE_IMAGE");
+    copy_setting(settings.forms, sizeof settings.forms, "CLBAKE_FORMS");
     return settings;
 }
 

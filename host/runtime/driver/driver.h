@@ -10,6 +10,7 @@
 typedef struct clb_settings {
     char device[256]; // CLBAKE_DEVICE
     char image[32];   // CLBAKE_IMAGE
+    char forms[16];   // CLBAKE_FORMS
     bool log;         // CLBAKE_LOG
     bool profile;     // CLBAKE_PROFILE
     clb_cache cache;  // CLBAKE_CACHE and CLBAKE_CACHE_MB

@@ -35,6 +35,7 @@ const clb_field clb_kernel_fields[] = {
 
 const clb_field clb_module_fields[] = {
     CLB_FIELD(CLB_PART, clb_module, part),
+    CLB_RECORD_FIELD(clb_module, form, clb_form_fields),
     {0},
 };
 

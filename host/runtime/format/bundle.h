@@ -3,6 +3,7 @@
 #define CLB_BUNDLE_H
 
 #include "format/facts.h"
+#include "format/form.h"
 #include "format/signature.h"
 
 #include <stdio.h>
@@ -37,6 +38,7 @@ typedef struct clb_kernel_entry {
 // are in one module.
 typedef struct clb_module {
     clb_part part;
+    clb_form form; // if it holds a fast form instead
 } clb_module;
 
 // The program in one kind of code, for one class of devices.

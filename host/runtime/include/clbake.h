@@ -82,6 +82,7 @@ typedef struct clbake_load_options {
     cl_device_id device;       // loads for this device only; by default for all in the context
     clbake_load_info *info;    // filled in on success
     bool lasting;              // the bundle stays as it is until the program is freed, so clbake_load need not copy it
+    const char *forms; // "off" for no fast forms, or the number of the one to force; by default CLBAKE_FORMS, else "on"
 } clbake_load_options;
 
 // Replaces clCreateProgramWithSource and clBuildProgram. The caller releases the program.
@@ -288,10 +289,12 @@ typedef struct clbake_tuning {
     size_t local[3], default_local[3];
     double seconds, default_seconds; // for one launch; 0 where there was nothing to choose
     unsigned tried, rejected;        // local sizes timed, and those that changed the result
+    unsigned form, default_form;     // the fast form's number, whose threads the local size counts; 0 for the plain one
 } clbake_tuning;
 
-// Times the local sizes that are proved or stated to be right, on copies of the buffers and images, and keeps the best
-// for later launches of about this size, here and in the cache. The caller's data is only read. `tuning` may be NULL.
+// Times the fast forms and local sizes that are proved or stated to be right, on copies of the buffers and images, and
+// keeps the best for later launches of about this size, here and in the cache. The caller's data is only read. `tuning`
+// may be NULL.
 CLBAKE_API bool clbake_tune(clbake_program *program, const char *kernel, const clbake_grid *grid,
                             const clbake_arg *args, unsigned count, clbake_tuning *tuning, clbake_error *err);
 

@@ -1,5 +1,6 @@
 #include "launch/launch.h"
 
+#include "launch/launch_form.h"
 #include "launch/order.h"
 #include "launch/parts.h"
 #include "launch/timings.h"
@@ -92,10 +93,12 @@ static bool update_plan(const clb_launch *launch, clbake_error *err)
 {
     clb_kernel *kernel = launch->kernel;
     kernel->planned.dimensions = 0;
+    kernel->tuned = clb_tuned_get(launch->device, kernel, launch->grid);
+    const size_t *preferred =
+        kernel->tuned.form == CLB_PLAIN_FORM && kernel->tuned.local[0] ? kernel->tuned.local : NULL;
     clb_group_limits limits;
     if (!clb_launch_limits(&limits, launch, &kernel->plain, err) ||
-        !clb_plan_launch(&kernel->plan, launch->grid, &limits, clb_tuned_get(launch->device, kernel, launch->grid),
-                         err))
+        !clb_plan_launch(&kernel->plan, launch->grid, &limits, preferred, err))
         return false;
     kernel->planned = *launch->grid;
     memcpy(kernel->planned_local, launch->local_bytes, sizeof kernel->planned_local);
@@ -261,8 +264,11 @@ bool clbake_launch(clbake_program *program, const char *name, const clbake_grid 
     if (!begin(&launch, program, name, grid, args, count, err))
         return false;
     clb_kernel *kernel = launch.kernel;
-    bool ok =
-        (plan_is_current(&launch) || update_plan(&launch, err)) && run(&launch, &kernel->plain, &kernel->plan, err);
+    bool ok = plan_is_current(&launch) || update_plan(&launch, err);
+    clb_plan plan;
+    clb_loaded_form *form =
+        ok && kernel->forms.count ? clb_choose_form(kernel, grid, args, &kernel->plan, &kernel->tuned, &plan) : NULL;
+    ok = ok && run(&launch, form ? &form->entry : &kernel->plain, form ? &plan : &kernel->plan, err);
     clb_unlock(kernel->mutex);
     return ok;
 }

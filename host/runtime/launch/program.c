@@ -12,6 +12,7 @@ static void release_program(clb_owned *owned)
     for (size_t i = 0; i < program->kernel_count; i++) {
         clb_kernel *kernel = &program->kernels[i];
         clb_entry_close(&kernel->plain);
+        clb_forms_close(&kernel->forms);
         for (clb_size_class *known = kernel->size_classes, *next; known; known = next) {
             next = known->next;
             free(known);
@@ -180,6 +181,7 @@ static bool open_from_bundle(clbake_program *program, clb_kernel *kernel, clbake
         !clb_entry_open(&kernel->plain, &device->destination, found.handle, kernel->name, err))
         return false;
     kernel->from = found.from;
+    clb_forms_open(&kernel->forms, &program->code, found.from, kernel->name);
     kernel->record = found.entry;
     kernel->facts = found.entry ? found.entry->facts : (clb_facts){.unproved = "only the driver's macros define it"};
     const clb_piece *piece = &found.from->pieces[found.entry ? found.entry->module : 0];

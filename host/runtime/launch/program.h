@@ -3,13 +3,21 @@
 #define CLB_PROGRAM_H
 
 #include "launch/device.h"
-#include "launch/entry.h"
+#include "launch/forms.h"
 #include "load/code.h"
+
+// What tuning found best.
+#define CLB_PLAIN_FORM UINT32_MAX
+typedef struct clb_preference {
+    uint32_t form;   // a fast form's number from 1, or CLB_PLAIN_FORM; 0 leaves the choice
+    size_t local[3]; // for that form; zero leaves the choice
+} clb_preference;
 
 typedef struct clb_kernel {
     const char *name;
     clb_mutex *mutex; // guards the rest, which is filled in at first use
     clb_entry plain;  // the kernel as it was written: its first entry
+    clb_forms forms;
     clb_facts facts;
     const clb_candidate *from;      // the image that `plain` came from; NULL for clbake_load_source
     const clb_kernel_entry *record; // the kernel's, in that image; may be NULL
@@ -18,6 +26,7 @@ typedef struct clb_kernel {
     clbake_grid planned; // `plan` is for this range, and for this much local memory in arguments
     size_t planned_local[2];
     clb_plan plan;
+    clb_preference tuned; // for that range
 } clb_kernel;
 
 struct clbake_program {
@@ -32,11 +41,11 @@ struct clbake_program {
     size_t kernel_count;
 };
 
-// The tuned local size for ranges of about one size.
+// The tuned choice for ranges of about one size.
 typedef struct clb_size_class {
     struct clb_size_class *next;
     uint64_t id;
-    size_t local[3]; // zero if it has not been tuned
+    clb_preference best; // zero if it has not been tuned
 } clb_size_class;
 
 // Returns the kernel locked, with its plain entry open and the argument count checked.

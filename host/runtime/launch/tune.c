@@ -1,5 +1,6 @@
-// The search for a kernel's fastest local size.
+// The search for a kernel's fastest form and local size.
 #include "launch/launch.h"
+#include "launch/launch_form.h"
 #include "launch/order.h"
 #include "launch/parts.h"
 #include "launch/sandbox.h"
@@ -13,7 +14,8 @@ static const double DEFAULT_BUDGET_SECONDS = 2, SMALLEST_GAIN = 0.01;
 
 typedef struct candidate {
     clb_plan plan;
-    size_t wanted[3];             // zero for the default
+    clb_loaded_form *form;        // NULL for the plain one
+    clb_preference wanted;        // zero for the default
     unsigned distance;            // from the default, in doublings
     double samples[MOST_SAMPLES]; // sorted
     unsigned sample_count;
@@ -29,18 +31,31 @@ typedef struct search {
     double deadline, longest_step;
 } search;
 
-// The planner moves each size to one that is proved or stated to be right, so none can run out of bounds.
-static void consider(search *run, const clb_group_limits *limits, const size_t wanted[3])
+static bool plan_candidate(search *run, candidate *next, const clb_group_limits *limits, clb_preference wanted,
+                           clbake_error *err)
+{
+    clb_kernel *kernel = run->launch.kernel;
+    const size_t *preferred = wanted.form == CLB_PLAIN_FORM && wanted.local[0] ? wanted.local : NULL;
+    clb_plan plain;
+    if (!clb_plan_launch(&plain, &run->grid, limits, preferred, err))
+        return false;
+    *next = (candidate){plain, .wanted = wanted};
+    next->form = clb_choose_form(kernel, &run->grid, run->launch.args, &plain, &wanted, &next->plan);
+    return true;
+}
+
+// The planners move each choice to one that is proved or stated to be right, so none can run out of bounds.
+static void consider(search *run, const clb_group_limits *limits, clb_preference wanted)
 {
     candidate *next = &run->candidates[run->count];
-    const size_t *usual = run->candidates[0].plan.parts[0].local, *local = next->plan.parts[0].local;
-    if (run->count == MOST_CANDIDATES || !clb_plan_launch(&next->plan, &run->grid, limits, wanted, NULL))
+    if (run->count == MOST_CANDIDATES || !plan_candidate(run, next, limits, wanted, NULL))
         return;
-    for (unsigned i = 0; i < run->count; i++)
-        if (memcmp(run->candidates[i].plan.parts[0].local, local, sizeof next->wanted) == 0)
+    const size_t *usual = run->candidates[0].plan.parts[0].local, *local = next->plan.parts[0].local;
+    for (const candidate *known = run->candidates; known < next; known++)
+        if (known->form == next->form && memcmp(known->plan.parts[0].local, local, sizeof wanted.local) == 0)
             return;
-    memcpy(next->wanted, wanted, sizeof next->wanted);
-    for (int d = 0; d < 3; d++)
+    // Each form in its own group comes first.
+    for (int d = 0; wanted.local[0] && d < 3; d++)
         for (size_t ratio = local[d] > usual[d] ? local[d] / usual[d] : usual[d] / local[d]; ratio > 1; ratio /= 2)
             next->distance++;
     run->count++;
@@ -51,7 +66,19 @@ static int nearest_first(const void *left, const void *right)
     return (int)((const candidate *)left)->distance - (int)((const candidate *)right)->distance;
 }
 
-static void list_candidates(search *run, const clb_group_limits *limits)
+static void list_forms(search *run, const clb_group_limits *limits)
+{
+    enum { WIDEST = 256, TALLEST = 16 };
+    consider(run, limits, (clb_preference){.form = CLB_PLAIN_FORM});
+    for (uint32_t form = 1; form <= run->launch.kernel->forms.count; form++) {
+        consider(run, limits, (clb_preference){.form = form});
+        for (size_t x = 4; x <= WIDEST; x *= 2)
+            for (size_t y = 1; y <= (run->grid.dimensions > 1 ? TALLEST : 1); y *= 4)
+                consider(run, limits, (clb_preference){form, {x, y, 1}});
+    }
+}
+
+static void list_local_sizes(search *run, const clb_group_limits *limits)
 {
     size_t most = limits->most_in_group, stated = run->grid.sizes.most,
            fewest = most < 8 || (stated && stated <= 8) ? 1 : 8;
@@ -59,14 +86,13 @@ static void list_candidates(search *run, const clb_group_limits *limits)
         for (size_t y = 1; y <= (run->grid.dimensions > 1 ? 32 : 1); y *= 2)
             for (size_t x = 1; x * y * z <= most; x *= 2)
                 if (x * y * z >= fewest)
-                    consider(run, limits, (size_t[3]){x, y, z});
-    qsort(run->candidates + 1, run->count - 1, sizeof *run->candidates, nearest_first);
+                    consider(run, limits, (clb_preference){CLB_PLAIN_FORM, {x, y, z}});
 }
 
 static bool run_once(search *run, const candidate *trial, double *seconds, clbake_error *err)
 {
-    return clb_sandbox_reset(&run->sandbox, err) &&
-           clb_launch_timed(&run->launch, &run->launch.kernel->plain, &trial->plan, seconds, err);
+    clb_entry *entry = trial->form ? &trial->form->entry : &run->launch.kernel->plain;
+    return clb_sandbox_reset(&run->sandbox, err) && clb_launch_timed(&run->launch, entry, &trial->plan, seconds, err);
 }
 
 static void sample(search *run, candidate *trial)
@@ -188,6 +214,11 @@ static bool enter_sandbox(search *run, clbake_error *err)
     return true;
 }
 
+static unsigned number_of_form(const clb_kernel *kernel, const candidate *trial)
+{
+    return trial->form ? (unsigned)(trial->form - kernel->forms.all) + 1 : 0;
+}
+
 static bool tune(search *run, clbake_tuning *report, clbake_error *err)
 {
     clb_kernel *kernel = run->launch.kernel;
@@ -195,13 +226,18 @@ static bool tune(search *run, clbake_tuning *report, clbake_error *err)
     run->deadline = clbake_seconds() + budget;
     clb_group_limits limits;
     candidate *usual = &run->candidates[run->count++];
+    clb_forms_expect_work(&kernel->forms);
     if (!clb_launch_limits(&limits, &run->launch, &kernel->plain, err) ||
-        !clb_plan_launch(&usual->plan, &run->grid, &limits, NULL, err))
+        !plan_candidate(run, usual, &limits, (clb_preference){0}, err))
         return false;
     memcpy(report->default_local, usual->plan.parts[0].local, sizeof report->local);
     memcpy(report->local, report->default_local, sizeof report->local);
+    report->form = report->default_form = number_of_form(kernel, usual);
+    if (kernel->forms.count)
+        list_forms(run, &limits);
     if (usual->plan.part_count && kernel->facts.writes_only_arguments && clb_plan_has_choice(&run->grid, &limits))
-        list_candidates(run, &limits);
+        list_local_sizes(run, &limits);
+    qsort(run->candidates + 1, run->count - 1, sizeof *run->candidates, nearest_first);
     if (run->count == 1)
         return true;
     if (!enter_sandbox(run, err))
@@ -212,6 +248,7 @@ static bool tune(search *run, clbake_tuning *report, clbake_error *err)
 
     const candidate *best = winner(run);
     memcpy(report->local, best->plan.parts[0].local, sizeof report->local);
+    report->form = number_of_form(kernel, best);
     report->seconds = median(best);
     report->default_seconds = median(usual);
     clb_tuned_put(run->launch.device, kernel, &run->grid, best->wanted);

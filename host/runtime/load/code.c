@@ -88,6 +88,18 @@ static bool add_candidate(clb_code *code, const clb_image *image, const char *ex
     return true;
 }
 
+static bool take_forms_setting(clb_code *code, const char *setting, clbake_error *err)
+{
+    if (*setting >= '1' && *setting <= '9' && !setting[1])
+        code->forms = (uint32_t)(*setting - '0');
+    else if (strcmp(setting, "off") == 0)
+        code->forms = CLB_FORMS_OFF;
+    else if (*setting && strcmp(setting, "on") != 0)
+        return clb_fail(err, CLBAKE_BAD_ARGUMENT,
+                        "CLBAKE_FORMS is '%s'; it may be on, off, or a form's number from 1 to 9", setting);
+    return true;
+}
+
 bool clb_code_open(clb_code *code, const clb_destination *to, const clbake_bundle *where,
                    const clbake_load_options *options, clbake_error *err)
 {
@@ -96,7 +108,8 @@ bool clb_code_open(clb_code *code, const clb_destination *to, const clbake_bundl
     if (!code->mutex)
         return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
     const char *extra_options = options->build_options ? options->build_options : "";
-    if (!clb_bundle_open(&code->bundle, where, err) || !check_options(extra_options, err))
+    if (!clb_bundle_open(&code->bundle, where, err) || !check_options(extra_options, err) ||
+        !take_forms_setting(code, options->forms ? options->forms : to->driver->settings.forms, err))
         return false;
     const char *setting = to->driver->settings.image;
     const char *only = options->image ? options->image : *setting ? setting : NULL;

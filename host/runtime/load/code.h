@@ -20,11 +20,14 @@ typedef struct clb_candidate {
     clb_piece *pieces; // the whole program, then the modules: clb_kernel_entry's `module` is an index
 } clb_candidate;
 
+#define CLB_FORMS_OFF UINT32_MAX
+
 typedef struct clb_code {
     clb_destination to;
     clb_bundle bundle;
     clb_candidate *candidates; // best first
     uint32_t candidate_count;
+    uint32_t forms;         // CLB_FORMS_OFF, or the number of a fast form to take wherever it is right, or else 0
     char passed_over[2048]; // the other images, each with its reason
     clb_mutex *mutex;       // guards the pieces, and `info`
     clbake_load_info info;  // the image last loaded from, or else the first; the time is of all loading so far

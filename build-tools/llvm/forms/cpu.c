@@ -1,0 +1,70 @@
+// The form for CPUs: vectors across items, also around loops, and rows of them that share their loads.
+#include "llvm/forms/survey.h"
+
+enum { VECTOR_BYTES = 64, WIDEST = 16, NARROWEST = 8, SUM_REGISTERS = 4, STREAMING_GROUP = 16 };
+
+// Sized for sixteen registers of 32 bytes, half of which hold sums.
+static tile size_tile(tile lanes, survey found)
+{
+    lanes.width = found.widest * WIDEST > VECTOR_BYTES || found.scattered || found.scalar_only ? NARROWEST : WIDEST;
+    unsigned vectors = SUM_REGISTERS;
+    while (vectors > 1 && vectors * found.sums > SUM_REGISTERS)
+        vectors /= 2;
+    bool rows_share = found.has_loops && !found.scalar_only && lanes.items[ACROSS] > 1 && found.shared[ACROSS] > 0;
+    lanes.items[ACROSS] = rows_share ? vectors : 1;
+    lanes.items[ALONG] = lanes.width;
+    if (found.has_loops && !rows_share && !found.scattered && !found.scalar_only && vectors > 1)
+        lanes.items[ALONG] *= 2;
+    return lanes;
+}
+
+// Drivers vectorise code without loops by themselves, and gather better than a form does.
+static obstacle check_gain(survey found)
+{
+    if (found.has_loops || (found.contiguous && !found.scattered && !found.scalar_only))
+        return (obstacle){0};
+    return (obstacle){found.scalar_only ? "it has no loop, and an operation that must stay scalar to keep its bits"
+                                        : "it has no loop, and neighbouring items do not touch neighbouring numbers",
+                      found.scalar_only};
+}
+
+static void describe_to_driver(const draft *made)
+{
+    LLVMValueRef function = made->code.function;
+    values sides = {0}, hint = {0};
+    PUSH(&sides, constant_32(made->record.group_along));
+    PUSH(&sides, constant_32(made->record.group_across));
+    PUSH(&sides, constant_32(1));
+    set_metadata(function, "reqd_work_group_size", sides);
+    // Intel's compiler would otherwise take the vectors apart, to make its own across threads.
+    PUSH(&hint, LLVMGetUndef(LLVMVectorType(LLVMFloatType(), NARROWEST)));
+    PUSH(&hint, constant_32(0));
+    set_metadata(function, "vec_type_hint", hint);
+    unsigned loop_hints = LLVMGetMDKindID("llvm.loop", sizeof "llvm.loop" - 1);
+    FOR_INSTRUCTIONS (instruction, function)
+        LLVMSetMetadata(instruction, loop_hints, NULL);
+}
+
+static void add_forms(form_set *set, const item_code *item)
+{
+    tile lanes = fit_tile(item, (tile){.items = {WIDEST, SUM_REGISTERS}, .width = WIDEST}, &set->obstacle);
+    if (lanes.items[ALONG] == 1)
+        return;
+    survey found = survey_tile(item, lanes);
+    lanes = size_tile(lanes, found);
+    obstacle loss = check_gain(found), last = loss.reason ? loss : survey_tile(item, lanes).obstacle;
+    if (last.reason) {
+        set->obstacle = last;
+        return;
+    }
+    draft made = draft_form(item, lanes);
+    made.record.label = format("%u x %u items in vectors of %u", lanes.items[ALONG], lanes.items[ACROSS], lanes.width);
+    made.record.group_along = found.has_loops ? 1 : STREAMING_GROUP;
+    made.record.group_across = 1;
+    made.record.shortest_row = lanes.items[ALONG] * (found.has_loops ? 2 : STREAMING_GROUP);
+    made.record.scalar_math = found.has_any_inexact_math;
+    describe_to_driver(&made);
+    PUSH(&set->forms, (fast_form){made.code.function, made.record});
+}
+
+const form_machine cpu_machine = {"CPUs", .unroll_budget = 100, .add_forms = add_forms};
