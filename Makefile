@@ -14,7 +14,7 @@ EXAMPLES := vadd reduce matmul wave
 
 all: $(BUILD)/clbake $(BUILD)/libclbake.a $(EXAMPLES:%=$(BUILD)/%) ## the command, the library and the examples
 
-include build-tools/make/toolchain.mk
+include build-tools/make/toolchain.mk build-tools/make/layer.mk
 
 CLBAKE := $(BUILD)/clbake
 CLBAKE_PREREQUISITES := $(HELPER_FILES)

@@ -1,6 +1,7 @@
 #include "bundle/records.h"
 
 #include "base/hash.h"
+#include "format/bundle.h"
 
 #include <string.h>
 
@@ -64,6 +65,26 @@ void record_write(record_writer *out, const clb_field *fields, const void *recor
         }
     }
     clb_put_le((unsigned char *)out->records.data + start - 4, 4, out->records.size - start);
+}
+
+buffer record_file(const char *magic, unsigned version, const clb_field *fields, const void *record)
+{
+    record_writer out = {0};
+    record_write(&out, fields, record);
+    buffer index = out.records, whole = {0};
+    size_t size = CLB_HEADER_SIZE + index.size + out.parts.size;
+    if (index.size > CLB_LARGEST_INDEX || size > LARGEST_BUNDLE)
+        fatal("the output would pass the limit of 2 GiB, or 64 MiB for its index");
+    unsigned char header[CLB_HEADER_SIZE] = {0};
+    memcpy(header, magic, CLB_MAGIC_SIZE);
+    clb_put_le(header + CLB_VERSION_AT, 4, version);
+    clb_put_le(header + CLB_INDEX_SIZE_AT, 4, index.size);
+    clb_put_le(header + CLB_TOTAL_SIZE_AT, 8, size);
+    clb_put_le(header + CLB_CHECKSUM_AT, 8, clb_index_checksum(header, index.data, index.size));
+    buffer_add(&whole, header, sizeof header);
+    buffer_add(&whole, index.data, index.size);
+    buffer_add(&whole, out.parts.data, out.parts.size);
+    return whole;
 }
 
 buffer record_bytes(const clb_field *fields, const void *record)

@@ -14,6 +14,10 @@ typedef struct record_writer {
 // A NULL text is stored as an empty one.
 void record_write(record_writer *out, const clb_field *fields, const void *record);
 
+#define LARGEST_BUNDLE ((size_t)1 << 31)
+// A whole file: a bundle's header with this magic number, the record as its index, and the parts.
+buffer record_file(const char *magic, unsigned version, const clb_field *fields, const void *record);
+
 // For records that hold no part.
 buffer record_bytes(const clb_field *fields, const void *record);
 bool records_same(const clb_field *fields, const void *a, const void *b);

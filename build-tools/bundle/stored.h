@@ -2,10 +2,9 @@
 #ifndef BUNDLE_STORED_H
 #define BUNDLE_STORED_H
 
+#include "bundle/records.h"
 #include "bundle/signature.h"
 #include "format/bundle.h"
-
-#define LARGEST_BUNDLE ((size_t)1 << 31)
 
 // Parts with the same bytes are stored once. A NULL text is stored as an empty one.
 buffer bundle_bytes(const clb_bundle *bundle);

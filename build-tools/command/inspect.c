@@ -3,6 +3,7 @@
 
 #include "bundle/stored.h"
 #include "driver/kinds.h"
+#include "layer/format/pack.h"
 #include "support/files.h"
 
 #include <stdlib.h>
@@ -190,6 +191,57 @@ static void print_bundle(const cJSON *bundle)
     }
 }
 
+static void describe_entry(cJSON *out, const pack_entry *entry, const pack *whole, const char *path)
+{
+    json_set_text(out, "name", program_name(&entry->answers, entry->key));
+    json_set_text(out, "device", entry->identity);
+    json_set_number(out, "recorded_milliseconds", 1e-3 * (double)entry->answers.microseconds);
+    json_set_number(out, "linked_from", entry->linked ? entry->unit_count : 0);
+    strings headers = {0};
+    for (const pack_unit *unit = entry->units; unit < entry->units + entry->unit_count; unit++)
+        for (uint32_t i = 0; i < unit->header_count; i++)
+            strings_add_once(&headers, unit->headers[i].path);
+    json_set_strings(out, "headers", headers);
+    cJSON *bundles = cJSON_AddArrayToObject(out, "bundles");
+    for (const pack_bundle *each = entry->bundles; each < entry->bundles + entry->bundle_count; each++) {
+        const char *bytes = container_part(whole->file, &each->part);
+        stored_bundle stored;
+        clbake_error err = {0};
+        if (!bytes || !bundle_parse(&stored, bytes, (size_t)each->part.size, &err))
+            fatal("%s: %s: %s", path, json_text(out, "name"), bytes ? err.message : "it is damaged (wrong checksum)");
+        describe_bundle(json_append(bundles), &stored);
+    }
+}
+
+static void print_entry(const cJSON *entry)
+{
+    const cJSON *bundles = json_get(entry, "bundles"), *bundle;
+    printf("\n%s\n", json_text(entry, "name"));
+    print_detail("for", *json_text(entry, "device") ? json_text(entry, "device") : "any device");
+    print_detail("headers", strings_join(json_strings(entry, "headers"), " "));
+    cJSON_ArrayForEach (bundle, bundles)
+        print_bundle(bundle);
+}
+
+static int inspect_pack(const char *path, bool json)
+{
+    pack opened;
+    const char *problem = pack_open(&opened, path);
+    if (problem)
+        fatal("%s %s", path, problem);
+    cJSON *report = cJSON_CreateObject(), *entries = cJSON_AddArrayToObject(report, "programs"), *entry;
+    for (uint32_t i = 0; i < opened.entry_count; i++)
+        describe_entry(json_append(entries), &opened.entries[i], &opened, path);
+    if (json) {
+        json_report(report);
+        return EXIT_SUCCESS;
+    }
+    printf("pack of %u entr%s\n", opened.entry_count, opened.entry_count == 1 ? "y" : "ies");
+    cJSON_ArrayForEach (entry, entries)
+        print_entry(entry);
+    return EXIT_SUCCESS;
+}
+
 int run_inspect(const char *const *words)
 {
     strings files = {0};
@@ -198,8 +250,11 @@ int run_inspect(const char *const *words)
         if (!take_flag(&words, "--json", &json))
             take_files(&words, &files);
     const char *path = only_file(files, "inspect", "file");
+    buffer file = read_file(path, LARGEST_BUNDLE);
+    if (after(file.data, pack_format.magic))
+        return inspect_pack(path, json);
     clbake_error err = {0};
-    stored_bundles found = bundles_within(read_file(path, LARGEST_BUNDLE), &err);
+    stored_bundles found = bundles_within(file, &err);
     if (err.status)
         fatal("%s: %s", path, err.message);
     cJSON *report = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(report, "bundles");

@@ -1,5 +1,6 @@
 #include "command/command.h"
 
+#include "packs/step.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "targets/native/driver.h"
@@ -44,8 +45,14 @@ static const struct command_entry {
     {"inspect", run_inspect, "FILE [--json]", "list the images and kernels in a bundle or an executable", false},
     {"disassemble", run_disassemble, "FILE [--target KIND] [--kernel NAME] [--variant NAME]",
      "show the code in a bundle, a pack or an executable", false},
+    {"record", run_record, "-o RECORDING -- PROGRAM ARG...",
+     "run any OpenCL program, and add its builds to a recording", false},
+    {"bake", run_bake, "RECORDING [--target LIST] [--device DEVICE] -o PACK", "build a recording into a pack", false},
+    {"run", run_run, "--pack PACK [--strict] [--report] -- PROGRAM ARG...",
+     "run it with its builds served from the pack; --strict fails on a miss", false},
     {"devices", run_devices, "[--device DEVICE] [--save FILE] [--json]", "list devices, or save one's profile", false},
     {"cache", run_cache, "[clear] [--json]", "show or clear the cache", false},
+    {STEP_COMMAND, run_bake_step, NULL, NULL, false},
     {DRIVER_COMMAND, run_driver_binaries, NULL, NULL, false},
 };
 
@@ -91,7 +98,9 @@ static int dispatch(const char *const *words)
 int main(int argc, char **argv)
 {
     json_start();
-    process_start(argv);
+    // A program that is recorded or run inherits the signals as clbake found them.
+    if (argc < 2 || (!same(argv[1], "record") && !same(argv[1], "run")))
+        process_start(argv);
     if (clb_setting("CLBAKE_KEEP"))
         scratch_keep_in(clb_setting("CLBAKE_KEEP"));
     int status = dispatch((const char *const *)argv + (argc > 0));

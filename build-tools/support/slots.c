@@ -51,6 +51,16 @@ void slots_start(void)
     slot_freed = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
 }
 
+void slots_share(const char *path)
+{
+    if (jobserver >= 0 || strchr(path, ' ') || mkfifo(path, S_IRUSR | S_IWUSR) != 0)
+        return;
+    const char *flags = format("--jobserver-auth=fifo:%s", path);
+    jobserver = open_jobserver(flags);
+    if (jobserver >= 0 && write(jobserver, tokens, processor_count() - 1) >= 0)
+        setenv("MAKEFLAGS", flags, true);
+}
+
 static bool try_to_take(bool *make_is_asked)
 {
     pthread_mutex_lock(&mutex);
