@@ -1,5 +1,20 @@
 #include "bundle/signature.h"
 
+bool types_same(const clb_type *a, const clb_type *b)
+{
+    bool alike = a->kind == b->kind && same(a->name, b->name) && a->size == b->size && a->align == b->align &&
+                 a->length == b->length && a->member_count == b->member_count &&
+                 a->enumerator_count == b->enumerator_count &&
+                 (!a->element_count || types_same(a->element, b->element));
+    for (uint32_t i = 0; alike && i < a->member_count; i++)
+        alike = same(a->members[i].name, b->members[i].name) && a->members[i].offset == b->members[i].offset &&
+                types_same(&a->members[i].type, &b->members[i].type);
+    for (uint32_t i = 0; alike && i < a->enumerator_count; i++)
+        alike = same(a->enumerators[i].name, b->enumerators[i].name) &&
+                same(a->enumerators[i].value, b->enumerators[i].value);
+    return alike;
+}
+
 static const char *first_difference(const clb_signature *known, const clb_signature *found)
 {
     for (uint32_t i = 0; i < known->argument_count && i < found->argument_count; i++) {
@@ -8,7 +23,7 @@ static const char *first_difference(const clb_signature *known, const clb_signat
             return format("argument '%s' is a %s, then a %s", a->name, argument_kind_name(a), argument_kind_name(b));
         if (!same(a->type.name, b->type.name))
             return format("the type of argument '%s' is %s, then %s", a->name, a->type.name, b->type.name);
-        if (!records_same(clb_type_fields, &a->type, &b->type))
+        if (!types_same(&a->type, &b->type))
             return format("the layout of %s, in argument '%s', differs", a->type.name, a->name);
     }
     return known->argument_count != found->argument_count ? "the number of arguments differs" : NULL;

@@ -6,6 +6,8 @@
 #include "format/signature.h"
 #include "support/json.h"
 
+// Whether the names and layouts are the same, wherever they were declared.
+bool types_same(const clb_type *a, const clb_type *b);
 // Adds a kernel to a variant's list, which started empty. If the list has it with another signature, returns what
 // differs.
 const char *signature_merge(clb_variant *variant, const clb_signature *found);

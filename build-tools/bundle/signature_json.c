@@ -86,6 +86,10 @@ static clb_type decode_type(const cJSON *from, bool *sound)
                      .name = get_text(from, "name", sound),
                      .size = get_size(from, "size", sound),
                      .align = get_size(from, "align", sound)};
+    bool in_header = json_get(from, "header");
+    type.header = in_header ? get_text(from, "header", sound) : "";
+    type.guard = in_header ? get_text(from, "guard", sound) : "";
+    type.spelling = in_header ? get_text(from, "spelling", sound) : "";
     if (type.kind == CLB_ARRAY)
         type.length = get_size(from, "count", sound);
     if (type.kind == CLB_ARRAY || type.kind == CLB_ENUM)
@@ -174,6 +178,11 @@ static cJSON *type_json(const clb_type *type)
     json_set_text(out, "name", type->name);
     json_set_number(out, "size", (double)type->size);
     json_set_number(out, "align", (double)type->align);
+    if (type->member_count && *type->header) {
+        json_set_text(out, "header", type->header);
+        json_set_text(out, "guard", type->guard);
+        json_set_text(out, "spelling", type->spelling);
+    }
     if (type->kind == CLB_ARRAY)
         json_set_number(out, "count", (double)type->length);
     if (type->element_count)

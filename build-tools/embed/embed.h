@@ -34,10 +34,13 @@ typedef struct type_writer {
     const char *prefix;
     strings *taken;
     buffer *out;
+    bool may_share; // the host's own definition, from a header that the kernels include too, can serve
     ARRAY(known_type) known;
 } type_writer;
 
 // The type's name on the host. A struct, union or enum is defined in `out` at its first mention.
 const char *host_type(type_writer *writer, const clb_type *type);
+// Whether what that name means can differ between the files that include the generated header.
+bool is_shareable(const type_writer *writer, const clb_type *type);
 
 #endif

@@ -18,16 +18,16 @@ typedef struct writer {
     const char *usage_example;
 } writer;
 
-static const struct argument_kind {
-    const char *host_type, *constant, *constant_if_read_only;
-} argument_kinds[CLB_ARGUMENT_KINDS] = {
-    [CLB_BUFFER] = {"clbake_buffer", "CLBAKE_ARG_BUFFER", "CLBAKE_ARG_CONST_BUFFER"},
-    [CLB_PIPE] = {"clbake_buffer", "CLBAKE_ARG_BUFFER", "CLBAKE_ARG_BUFFER"},
-    [CLB_IMAGE] = {"clbake_image", "CLBAKE_ARG_IMAGE", "CLBAKE_ARG_CONST_IMAGE"},
-    [CLB_SAMPLER] = {"clbake_sampler", "CLBAKE_ARG_SAMPLER", "CLBAKE_ARG_SAMPLER"},
-    [CLB_LOCAL] = {"clbake_local", "CLBAKE_ARG_LOCAL", "CLBAKE_ARG_LOCAL"},
-    [CLB_QUEUE] = {"cl_command_queue", "CLBAKE_ARG_VALUE", "CLBAKE_ARG_VALUE"},
-    [CLB_VALUE] = {NULL, "CLBAKE_ARG_VALUE", "CLBAKE_ARG_VALUE"},
+// A value has its own type.
+static const char *const handle_types[CLB_ARGUMENT_KINDS] = {
+    [CLB_BUFFER] = "clbake_buffer",   [CLB_PIPE] = "clbake_buffer", [CLB_IMAGE] = "clbake_image",
+    [CLB_SAMPLER] = "clbake_sampler", [CLB_LOCAL] = "clbake_local", [CLB_QUEUE] = "cl_command_queue",
+};
+
+#define NAMED(constant) [constant] = #constant
+static const char *const launch_kinds[] = {
+    NAMED(CLBAKE_ARG_VALUE),       NAMED(CLBAKE_ARG_BUFFER),  NAMED(CLBAKE_ARG_CONST_BUFFER), NAMED(CLBAKE_ARG_IMAGE),
+    NAMED(CLBAKE_ARG_CONST_IMAGE), NAMED(CLBAKE_ARG_SAMPLER), NAMED(CLBAKE_ARG_LOCAL),
 };
 
 static void add_function(writer *out, const char *comment, const char *prototype, const char *body)
@@ -36,6 +36,14 @@ static void add_function(writer *out, const char *comment, const char *prototype
         buffer_print(&out->declarations, "\n// %s\n", c_comment(comment));
     buffer_print(&out->declarations, "%s;\n", prototype);
     buffer_print(&out->definitions, "\n%s\n{\n%s}\n", prototype, body);
+}
+
+// How a struct is passed depends on its definition, so a function that takes a shared one is compiled with its caller.
+static void add_inline(writer *out, const char *comment, const char *prototype, const char *body)
+{
+    if (comment)
+        buffer_print(&out->declarations, "\n// %s\n", c_comment(comment));
+    buffer_print(&out->declarations, "static inline %s\n{\n%s}\n", prototype, body);
 }
 
 // In capitals, a name such as N would meet the host program's own macros.
@@ -53,31 +61,31 @@ static void add_kernel(writer *out, type_writer *types, const launcher_set *set,
                        const char *launcher)
 {
     buffer parameters = {0}, table = {0};
+    void (*add)(writer *, const char *, const char *, const char *) = add_function;
     strings taken = {0};
     ADD(&taken, "program", "grid", "args", "tuning", "err");
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         const clb_argument *argument = &kernel->arguments[i];
-        const struct argument_kind *kind = &argument_kinds[argument->kind];
         // A buffer's element type is defined too, for the host's own arrays.
         const char *described = host_type(types, &argument->type);
         const char *name = parameter_name(out, &taken, argument->name);
-        bool read_only = clb_argument_is_read_only(argument);
-        buffer_print(&parameters, ", %s %s", kind->host_type ? kind->host_type : described, name);
-        buffer_print(&table, "        {%s, &%s, sizeof %s},\n",
-                     read_only ? kind->constant_if_read_only : kind->constant, name, name);
+        if (argument->kind == CLB_VALUE && is_shareable(types, &argument->type))
+            add = add_inline;
+        buffer_print(&parameters, ", %s %s", argument->kind == CLB_VALUE ? described : handle_types[argument->kind],
+                     name);
+        buffer_print(&table, "        {%s, &%s, sizeof %s},\n", launch_kinds[clb_launch_kind_of(argument)], name, name);
     }
     const char *name = kernel->name;
     const char *start = table.size ? format("    const clbake_arg args[] = {\n%s    };\n", table.data) : "";
     const char *call = format("((clbake_program *)program, %s, &grid, %s, %u", c_string(name, strlen(name)),
                               table.size ? "args" : "NULL", kernel->argument_count);
     const char *head = format("(%s *program, clbake_grid grid%s", set->handle, buffer_text(parameters));
-    add_function(out, format("kernel void %s", signature_text(kernel)),
-                 format("bool %s%s, clbake_error *err)", launcher, head),
-                 format("%s    return clbake_launch%s, err);\n", start, call));
-    add_function(out, NULL,
-                 format("bool %s%s, clbake_tuning *tuning, clbake_error *err)",
-                        c_claim(&out->taken, format("%s_tune_%s", set->handle, name)), head),
-                 format("%s    return clbake_tune%s, tuning, err);\n", start, call));
+    add(out, format("kernel void %s", signature_text(kernel)), format("bool %s%s, clbake_error *err)", launcher, head),
+        format("%s    return clbake_launch%s, err);\n", start, call));
+    add(out, NULL,
+        format("bool %s%s, clbake_tuning *tuning, clbake_error *err)",
+               c_claim(&out->taken, format("%s_tune_%s", set->handle, name)), head),
+        format("%s    return clbake_tune%s, tuning, err);\n", start, call));
 }
 
 static void add_loaders(writer *out, const launcher_set *set)
@@ -112,9 +120,14 @@ static void add_set(writer *out, const launcher_set *set)
     const clb_signature *kernels = set->signatures->kernels;
     for (uint32_t k = 0; k < set->signatures->kernel_count; k++)
         PUSH(&launchers, c_claim(&out->taken, format("%s_%s", set->handle, kernels[k].name)));
-    type_writer types = {.prefix = set->handle, .taken = &out->taken, .out = &out->types};
+    type_writer types = {.prefix = set->handle, .taken = &out->taken, .out = &out->types, .may_share = !set->variant};
     for (size_t k = 0; k < launchers.count; k++)
         add_kernel(out, &types, set, &kernels[k], launchers.items[k]);
+    // After the kernels, one of which may be named, or have a type named, "info".
+    add_function(
+        out, "The image that was last loaded from.",
+        format("clbake_load_info %s(%s *program)", c_claim(&out->taken, format("%s_info", set->handle)), set->handle),
+        "    return clbake_program_info((clbake_program *)program);\n");
     if (!out->usage_example)
         out->usage_example =
             format("//   %s *program = %s_load(device, &err);\n//   %s(program, clbake_range(n), ..., &err);\n",
@@ -129,7 +142,7 @@ static bool same_launchers(const clb_variant *a, const clb_variant *b)
         const clb_signature *left = &a->kernels[k], *right = &b->kernels[k];
         alike = same(signature_text(left), signature_text(right)) && left->argument_count == right->argument_count;
         for (uint32_t i = 0; alike && i < left->argument_count; i++)
-            alike = records_same(clb_type_fields, &left->arguments[i].type, &right->arguments[i].type);
+            alike = types_same(&left->arguments[i].type, &right->arguments[i].type);
     }
     return alike;
 }

@@ -46,6 +46,58 @@ static void add_padding(buffer *body, strings *members, uint64_t from, uint64_t 
                      (long long)(to - from));
 }
 
+static bool has_host_definition(const type_writer *writer, const clb_type *type)
+{
+    return writer->may_share && type->size && type->member_count && *type->header;
+}
+
+bool is_shareable(const type_writer *writer, const clb_type *type)
+{
+    bool shareable =
+        has_host_definition(writer, type) || (type->kind == CLB_ARRAY && is_shareable(writer, type->element));
+    for (uint32_t i = 0; !shareable && i < type->member_count; i++)
+        shareable = is_shareable(writer, &type->members[i].type);
+    return shareable;
+}
+
+// Asserts the place and size of each member, at every depth. `path` leads from the type `name` to `type`, at `start`.
+static void assert_members(buffer *out, const char *name, const char *path, const clb_type *type, uint64_t start)
+{
+    if (type->kind == CLB_ARRAY)
+        assert_members(out, name, format("%s[0]", path), type->element, start);
+    for (uint32_t i = 0; i < type->member_count; i++) {
+        const clb_member *member = &type->members[i];
+        bool anonymous = member->type.member_count && same(member->name, format("unnamed%u", i));
+        const char *inner = anonymous ? path : format("%s%s%s", path, *path ? "." : "", c_identifier(member->name));
+        unsigned long long offset = start + member->offset, size = member->type.size;
+        if (size && !anonymous)
+            buffer_print(out,
+                         "static_assert(offsetof(%s, %s) == %llu && sizeof(((%s *)0)->%s) == %llu,\n"
+                         "              \"on the device, %s has %llu bytes at offset %llu\");\n",
+                         name, inner, offset, name, inner, size, inner, size, offset);
+        if (size)
+            assert_members(out, name, inner, &member->type, offset);
+    }
+}
+
+// Leaves an #else open, for our own definition.
+static void write_shared(type_writer *writer, const clb_type *type, const char *name)
+{
+    const char *asked = c_identifier(format("%s_SHARES_%s", writer->prefix, type->header));
+    strings words = split(type->spelling, " ");
+    FOR_EACH (word, words)
+        *word = c_identifier(*word);
+    buffer_print(writer->out, "// To pass your own %s, include %s first%s.\n#if defined(%s)", c_comment(type->spelling),
+                 c_comment(type->header), *type->guard ? "" : format(", and define %s", asked), asked);
+    if (*type->guard)
+        buffer_print(writer->out, " || (defined(%s) && !defined(CLBAKE_OWN_TYPES))", c_identifier(type->guard));
+    buffer_print(writer->out,
+                 "\ntypedef %s %s;\nstatic_assert(sizeof(%s) == %llu, \"on the device, it has %llu bytes\");\n",
+                 strings_join(words, " "), name, name, (unsigned long long)type->size, (unsigned long long)type->size);
+    assert_members(writer->out, name, "", type, 0);
+    buffer_print(writer->out, "#else\n");
+}
+
 static void write_record(type_writer *writer, const clb_type *type, const char *name)
 {
     bool is_union = type->kind == CLB_UNION, packed = false;
@@ -70,10 +122,13 @@ static void write_record(type_writer *writer, const clb_type *type, const char *
         buffer_print(writer->out, "typedef struct %s {\n    cl_uchar unused;\n} %s;\n\n", name, name);
         return;
     }
+    bool shared = has_host_definition(writer, type);
+    if (shared)
+        write_shared(writer, type, name);
     buffer_print(writer->out, "%stypedef %s %s {\n%s} %s;\n%s", packed ? "#pragma pack(push, 1)\n" : "",
                  is_union ? "union" : "struct", name, buffer_text(body), name, packed ? "#pragma pack(pop)\n" : "");
-    buffer_print(writer->out, "static_assert(sizeof(%s) == %lld, \"differs from the device's layout\");\n%s\n", name,
-                 (long long)size, buffer_text(checks));
+    buffer_print(writer->out, "static_assert(sizeof(%s) == %lld, \"differs from the device's layout\");\n%s%s\n", name,
+                 (long long)size, buffer_text(checks), shared ? "#endif\n" : "");
 }
 
 const char *host_type(type_writer *writer, const clb_type *type)
@@ -83,7 +138,7 @@ const char *host_type(type_writer *writer, const clb_type *type)
     if (type->kind == CLB_BUILTIN || type->kind == CLB_OPAQUE)
         return builtin_type(type);
     FOR_EACH (known, writer->known)
-        if (same(known->description->name, type->name) && records_same(clb_type_fields, known->description, type))
+        if (types_same(known->description, type))
             return known->name;
     const char *name = c_claim(writer->taken, format("%s_%s", writer->prefix, type->name));
     PUSH(&writer->known, (known_type){type, name});

@@ -38,6 +38,83 @@ END
     c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I "$ROOT/host/runtime/include" -x c++ use.c
 }
 
+@test "a struct from a shared header is passed as it is, and another layout does not compile" {
+    needs_any
+    cat >shared.h <<'END'
+/* Both sides include this. */
+#if !defined(SHARED_H)
+#define SHARED_H
+struct pair { float a; char b; };
+typedef struct { char tag; struct pair pairs[2]; union { int whole; short part; }; WIDE last; } big;
+#endif
+END
+    printf '#pragma once\ntypedef struct { int v; } once;\n' >once.h
+    cat >k.cl <<'END'
+#include "shared.h"
+#include "once.h"
+typedef struct { char c; struct pair inner; } own;
+kernel void k(struct pair p, big b, once o, own w, global int *out)
+{
+    *out = p.a + p.b + b.pairs[1].b + b.whole + b.last + o.v + w.inner.a;
+}
+END
+    embed_k -DWIDE=long
+    cat >use.c <<'END'
+#include "once.h"
+#include "shared.h"
+#define k_cl_SHARES_once_h
+#include "k_cl.h"
+int main(void)
+{
+    static big b;
+    b.pairs[1].b = 4, b.whole = 8, b.last = 16;
+    struct pair p = {1, 2};
+    once o = {32};
+    static k_cl_own w;
+    w.inner.a = 64;
+    int sum = 0;
+    clbake_device *device = clbake_open(NULL, NULL);
+    clbake_buffer d_sum = clbake_upload(device, &sum, sizeof sum, NULL);
+    k_cl_k(k_cl_load(device, NULL), clbake_range(1), p, b, o, w, d_sum, NULL);
+    clbake_download(d_sum, &sum, NULL);
+    clbake_close(device);
+    return sum != 127;
+}
+END
+    link_program use -DWIDE=long use.c k_cl.c
+    ASAN_OPTIONS=detect_leaks=0 on_any ./use
+    c++ -std=c++11 -Wall -Wextra -Werror -fsyntax-only -I "$ROOT/host/runtime/include" -DWIDE=long -x c++ use.c
+    run ! link_program use.o -c -DWIDE=int use.c
+    says "on the device, last has 8 bytes at offset 24"
+    printf '#include "shared.h"\n#include "k_cl.h"\nk_cl_big copy = {.last = 1};\n' >copy.c
+    link_program copy.o -c -DWIDE=int -DCLBAKE_OWN_TYPES copy.c
+}
+
+@test "a size is asked for whichever way the kernel comes" {
+    needs pocl3
+    kernel_of 'get_local_size(0)'
+    local target
+    for target in spir native source; do
+        on pocl3 clbake build k.cl --target $target -o k.clb
+        run -1 on pocl3 run-kernel k.clb k 4
+        says "may depend on its work-group size" clbake_in_groups
+        [ "$(GROUP=2 on pocl3 run-kernel k.clb k 4)" = '2 2 2 2' ]
+    done
+    run -1 on pocl3 run-kernel "$ROOT/tests/fixtures/version-1-groups.clb" sizes 4
+    says "clbake 0.1.0 did not prove more"
+    [ "$(GROUP=2 on pocl3 run-kernel "$ROOT/tests/fixtures/version-1-groups.clb" sizes 4)" = '2 2 2 2' ]
+}
+
+@test "inspect shows what was proved of each kernel, and why not more" {
+    kernel_of 'get_global_size(0)' 'kernel void plain(global int *x) { *x = 1; }' \
+        '__attribute__((reqd_work_group_size(8, 2, 1))) kernel void tiled(global int *x)' \
+        '{ local int t[16]; t[get_local_id(0)] = 1; barrier(CLK_LOCAL_MEM_FENCE); *x = t[3]; }'
+    clbake build k.cl --target spirv -o k.clb
+    run -0 clbake inspect k.clb
+    says "proved    ignores_group ignores_range writes_only_arguments" "proved    ignores_group writes_only_arguments" \
+        "it calls get_global_size" "it calls get_local_id" "group     8 x 2 x 1" "local     64 bytes"
+}
+
 @test "variants with different signatures get launchers of their own" {
     echo 'kernel void f(T x) {}' >k.cl
     embed_k --variant single:-DT=float --variant wide:-DT=double

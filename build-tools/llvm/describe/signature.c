@@ -45,6 +45,50 @@ static const char *declared_name(CXType canonical, const char *fallback)
     return is_identifier(tag) ? tag : is_identifier(alias) ? alias : fallback;
 }
 
+// The macro of an include guard: "#ifndef NAME" or "#if !defined(NAME)" comes first, and then "#define NAME".
+static const char *guard_of(CXTranslationUnit unit, CXFile file)
+{
+    enum { WORDS_READ = 12 };
+    size_t size = 0;
+    if (!clang_getFileContents(unit, file, &size))
+        return "";
+    CXToken *tokens = NULL;
+    unsigned count = 0;
+    clang_tokenize(unit,
+                   clang_getRange(clang_getLocationForOffset(unit, file, 0),
+                                  clang_getLocationForOffset(unit, file, (unsigned)size)),
+                   &tokens, &count);
+    strings words = {0};
+    for (unsigned i = 0; i < count && words.count < WORDS_READ; i++) {
+        const char *word = take(clang_getTokenSpelling(unit, tokens[i]));
+        if (clang_getTokenKind(tokens[i]) != CXToken_Comment && !same(word, "(") && !same(word, ")"))
+            PUSH(&words, word);
+    }
+    clang_disposeTokens(unit, tokens, count);
+    const char *start = format("%s ", strings_join(words, " "));
+    start = after(start, "# pragma once ") ? after(start, "# pragma once ") : start;
+    const char *rest = after(start, "# ifndef ") ? after(start, "# ifndef ") : after(start, "# if ! defined ");
+    const char *name = rest ? format("%.*s", (int)strcspn(rest, " "), rest) : "";
+    return rest && after(rest, format("%s # define %s ", name, name)) ? name : "";
+}
+
+static void describe_origin(cJSON *out, CXType record)
+{
+    CXCursor declaration = clang_getCursorDefinition(clang_getTypeDeclaration(record));
+    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(declaration);
+    CXFile file = NULL;
+    clang_getExpansionLocation(clang_getCursorLocation(declaration), &file, NULL, NULL, NULL);
+    // In C++, a struct that is declared within another has another name.
+    bool is_nested = clang_getCursorKind(clang_getCursorLexicalParent(declaration)) != CXCursor_TranslationUnit;
+    const char *spelling = take(clang_getTypeSpelling(clang_getCursorType(declaration)));
+    if (!file || is_nested || strpbrk(spelling, "(:") ||
+        clang_File_isEqual(file, clang_getFile(unit, take(clang_getTranslationUnitSpelling(unit)))))
+        return;
+    json_set_text(out, "header", base_name(take(clang_getFileName(file))));
+    json_set_text(out, "guard", guard_of(unit, file));
+    json_set_text(out, "spelling", spelling);
+}
+
 static enum CXVisitorResult add_field(CXCursor field, CXClientData data)
 {
     cJSON *record = data, *fields = json_get(record, "fields");
@@ -106,6 +150,7 @@ static cJSON *describe_type(CXType written, const char *fallback_name)
         cJSON_AddItemToObject(out, "element", describe_type(clang_getEnumDeclIntegerType(declaration), ""));
         clang_visitChildren(declaration, add_enumerator, cJSON_AddArrayToObject(out, "values"));
     } else if (same(kind, "struct") || same(kind, "union")) {
+        describe_origin(out, type);
         cJSON_AddArrayToObject(out, "fields");
         clang_Type_visitFields(type, add_field, out);
     }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+extern const clb_field clb_type_fields[]; // a type holds members, and a member a type
+
 static const clb_field enumerator_fields[] = {
     CLB_FIELD(CLB_TEXT, clb_enumerator, name),
     CLB_FIELD(CLB_TEXT, clb_enumerator, value),
@@ -24,6 +26,9 @@ const clb_field clb_type_fields[] = {
     CLB_LIST_FIELD(clb_type, element, element_count, clb_type, clb_type_fields),
     CLB_LIST_FIELD(clb_type, members, member_count, clb_member, member_fields),
     CLB_LIST_FIELD(clb_type, enumerators, enumerator_count, clb_enumerator, enumerator_fields),
+    CLB_FIELD(CLB_TEXT, clb_type, header),
+    CLB_FIELD(CLB_TEXT, clb_type, guard),
+    CLB_FIELD(CLB_TEXT, clb_type, spelling),
     {0},
 };
 
@@ -105,4 +110,17 @@ clb_signature *clb_signature_named(const clb_variant *variant, const char *kerne
         if (strcmp(variant->kernels[i].name, kernel) == 0)
             return &variant->kernels[i];
     return NULL;
+}
+
+clbake_arg_kind clb_launch_kind_of(const clb_argument *argument)
+{
+    bool read_only = clb_argument_is_read_only(argument);
+    switch (argument->kind) {
+    case CLB_BUFFER:
+    case CLB_PIPE: return read_only ? CLBAKE_ARG_CONST_BUFFER : CLBAKE_ARG_BUFFER;
+    case CLB_IMAGE: return read_only ? CLBAKE_ARG_CONST_IMAGE : CLBAKE_ARG_IMAGE;
+    case CLB_SAMPLER: return CLBAKE_ARG_SAMPLER;
+    case CLB_LOCAL: return CLBAKE_ARG_LOCAL;
+    default: return CLBAKE_ARG_VALUE;
+    }
 }

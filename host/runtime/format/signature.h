@@ -33,6 +33,10 @@ typedef struct clb_type {
     struct clb_member *members;
     uint32_t enumerator_count;
     clb_enumerator *enumerators;
+    // For a struct or union that a header declares and names, which the host may include too; else empty.
+    const char *header;   // the file's name, without its folder
+    const char *guard;    // the macro that guards the file; empty if it has none
+    const char *spelling; // "struct tag", or the typedef
 } clb_type;
 
 typedef struct clb_member {
@@ -75,7 +79,7 @@ typedef struct clb_signatures {
     clb_header *headers;
 } clb_signatures;
 
-extern const clb_field clb_type_fields[], clb_variant_fields[], clb_signatures_fields[];
+extern const clb_field clb_variant_fields[], clb_signatures_fields[];
 
 // Texts point into `bytes`. Fails on a kind that is not one of the above.
 bool clb_signatures_parse(clb_signatures *signatures, const void *bytes, size_t size, clb_arena *arena);
@@ -83,6 +87,9 @@ bool clb_signatures_parse(clb_signatures *signatures, const void *bytes, size_t 
 // NULL if there is none.
 clb_variant *clb_variant_named(const clb_signatures *signatures, const char *name);
 clb_signature *clb_signature_named(const clb_variant *variant, const char *kernel);
+
+// How a launch passes it.
+clbake_arg_kind clb_launch_kind_of(const clb_argument *argument);
 
 // Whether the kernel promises not to write through this buffer or image.
 static inline bool clb_argument_is_read_only(const clb_argument *argument)
