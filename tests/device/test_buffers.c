@@ -158,7 +158,7 @@ TEST(overlapping_parts_are_one_memory_or_are_refused)
         clbake_buffer d_x = zeroed(8), d_same = words_of(d_x, 5, 3);
         bool launched =
             buffers_cl_count_on(kernels, clbake_range(1), words_of(d_x, 1, 3), words_of(d_x, 2, 3), 3, &err);
-        assert_int_equal(launched, device->buffers_are_virtual);
+        assert_int_equal(launched, device->buffers_are_virtual || device->profile.quirks.loose_sub_buffers);
         if (!launched)
             assert_fails(err, CLBAKE_BAD_ARGUMENT, "overlap and one is written");
         buffers_cl_count_on(kernels, clbake_range(1), d_same, d_same, 3, &err);
@@ -166,6 +166,18 @@ TEST(overlapping_parts_are_one_memory_or_are_refused)
     }
     device->buffers_are_virtual = virtual;
     assert_ok(err);
+}
+
+TEST(a_window_slides_over_more_parts_than_are_kept)
+{
+    enum { STEPS = 300, STRIDE = 128 };
+    bool virtual = device->buffers_are_virtual;
+    device->buffers_are_virtual = false;
+    clbake_buffer d_x = zeroed((size_t)STEPS * STRIDE);
+    device->buffers_are_virtual = virtual;
+    for (size_t step = 1; step < STEPS; step++)
+        buffers_cl_add(kernels, clbake_range(STRIDE), words_of(d_x, step * STRIDE, STRIDE), 2, &err);
+    expect_run(d_x, STRIDE, (size_t)STEPS * STRIDE, 2);
 }
 
 TEST(parts_are_mapped_apart_and_tuned)
@@ -328,6 +340,7 @@ int main(void)
         DEVICE_TEST(bounds_are_checked),
         DEVICE_TEST(random_commands_on_parts_and_queues_act_in_the_order_of_their_calls),
         DEVICE_TEST(overlapping_parts_are_one_memory_or_are_refused),
+        DEVICE_TEST(a_window_slides_over_more_parts_than_are_kept),
         DEVICE_TEST(parts_are_mapped_apart_and_tuned),
         DEVICE_TEST(each_way_to_the_data_waits_for_another_queue),
         DEVICE_TEST(a_transfer_returns_at_once_and_passes_work_on_other_bytes),

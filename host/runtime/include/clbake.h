@@ -140,6 +140,7 @@ typedef struct clbake_buffer {
     struct clbake_allocation *allocation; // NULL for a raw handle
     uint64_t id;                          // tells apart buffers that the driver gave the same handle in turn
     size_t offset;                        // of a part, in `mem`
+    cl_mem sub_buffer; // that starts at `offset`, where the driver needs one and has made it; else NULL
 } clbake_buffer;
 
 typedef struct clbake_image {
@@ -279,6 +280,18 @@ typedef struct clbake_arg {
     const void *value;
     size_t size;
 } clbake_arg;
+
+// What a kernel takes, for bindings to other languages. The texts last as long as the program.
+typedef struct clbake_parameter {
+    const char *name;
+    const char *type; // of a value, or of what a pointer points to: "float", "uint4", or a struct's name
+    clbake_arg_kind kind;
+    size_t size; // of that type
+} clbake_parameter;
+
+// Describes the parameter at `index`. Past the last, returns false with no error. Needs a bundle of format 2 or later.
+CLBAKE_API bool clbake_describe(clbake_program *program, const char *kernel, unsigned index,
+                                clbake_parameter *parameter, clbake_error *err);
 
 // Enqueues the kernel and returns without waiting.
 CLBAKE_API bool clbake_launch(clbake_program *program, const char *kernel, const clbake_grid *grid,

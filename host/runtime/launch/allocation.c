@@ -115,6 +115,11 @@ static void release_allocation(clb_owned *owned)
     }
     if (must_wait && atomic_load(&allocation->untracked_use))
         cl->clFinish(device->info.queue);
+    for (clb_sub_buffer *each = allocation->sub_buffers, *next; each; each = next) {
+        next = each->next;
+        cl->clReleaseMemObject(each->mem);
+        free(each);
+    }
     if (allocation->pinned)
         clb_release_pinned(device, allocation->pinned, allocation->pinned_bytes);
     if (allocation->address)
@@ -144,7 +149,7 @@ static clbake_buffer new_buffer(clbake_device *device, cl_mem mem, size_t size, 
         return (clbake_buffer){0};
     *allocation = (clbake_allocation){.id = id, .device = device, .mem = mem, .size = size, .address = address};
     clb_device_adopt(device, &allocation->owned, release_allocation);
-    return (clbake_buffer){mem, size, allocation, id, 0};
+    return (clbake_buffer){.mem = mem, .size = size, .allocation = allocation, .id = id};
 }
 
 clbake_buffer clbake_alloc(clbake_device *device, size_t size, clbake_error *err)
@@ -212,6 +217,39 @@ bool clbake_free(clbake_buffer buffer)
     return whole;
 }
 
+cl_mem clb_create_sub_buffer(const clbake_device *device, const clbake_buffer *part)
+{
+    if (!device->sub_buffer_alignment || part->offset % device->sub_buffer_alignment)
+        return NULL;
+    // This fails if the buffer is itself a sub-buffer.
+    return device->driver.cl->clCreateSubBuffer(part->mem, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                                                &(cl_buffer_region){part->offset, part->size}, NULL);
+}
+
+// Past the limit, as for a window that slides, each launch makes its own.
+static cl_mem kept_sub_buffer(const clbake_buffer *part)
+{
+    enum { MOST_KEPT = 256 };
+    clbake_allocation *allocation = part->allocation;
+    clb_lock(allocation->device->mutex);
+    clb_sub_buffer *found = allocation->sub_buffers;
+    unsigned passed = 0;
+    for (; found && (found->offset != part->offset || found->size != part->size); found = found->next)
+        passed++;
+    if (!found && passed < MOST_KEPT && (found = malloc(sizeof *found))) {
+        *found = (clb_sub_buffer){allocation->sub_buffers, part->offset, part->size,
+                                  clb_create_sub_buffer(allocation->device, part)};
+        if (found->mem) {
+            allocation->sub_buffers = found;
+        } else {
+            free(found);
+            found = NULL;
+        }
+    }
+    clb_unlock(allocation->device->mutex);
+    return found ? found->mem : NULL;
+}
+
 clbake_buffer clbake_part(clbake_buffer buffer, size_t offset, size_t size, clbake_error *err)
 {
     if (clb_failed(err) || !clb_buffer_is_live(&buffer)) {
@@ -223,8 +261,14 @@ clbake_buffer clbake_part(clbake_buffer buffer, size_t offset, size_t size, clba
                       "a part of %zu bytes from byte %zu does not fit in a buffer of %zu", size, offset, buffer.size);
         return (clbake_buffer){0};
     }
-    return (clbake_buffer){size ? buffer.mem : NULL, size, buffer.allocation, buffer.id,
-                           size ? buffer.offset + offset : 0};
+    clbake_buffer part = {.allocation = buffer.allocation, .id = buffer.id};
+    if (!size)
+        return part;
+    part.mem = buffer.mem;
+    part.size = size;
+    part.offset = buffer.offset + offset;
+    part.sub_buffer = part.offset && !buffer.allocation->address ? kept_sub_buffer(&part) : NULL;
+    return part;
 }
 
 const char *clb_buffer_fault(const clbake_buffer *buffer, const clbake_device *device)

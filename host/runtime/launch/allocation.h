@@ -25,6 +25,13 @@ typedef struct clb_access {
     cl_event event;
 } clb_access;
 
+// The driver's sub-buffer for a part. It lasts as long as the buffer, since kernels remember their arguments.
+typedef struct clb_sub_buffer {
+    struct clb_sub_buffer *next;
+    size_t offset, size;
+    cl_mem mem;
+} clb_sub_buffer;
+
 typedef struct clbake_allocation {
     clb_owned owned;
     uint64_t id;           // no other buffer of the process has had it; 0 while the record is spare
@@ -41,6 +48,7 @@ typedef struct clbake_allocation {
     atomic_bool untracked_use;    // the device's queue may have a command on it that left none
     atomic_bool given_by_address; // so a kernel may be using it with no reference to `mem`
     clb_access *accesses;
+    clb_sub_buffer *sub_buffers;
     struct clbake_allocation *next_spare;
 } clbake_allocation;
 
@@ -58,6 +66,9 @@ static inline bool clb_buffer_is_live(const clbake_buffer *buffer)
 const char *clb_buffer_fault(const clbake_buffer *buffer, const clbake_device *device);
 // Fails with that, or on a raw handle, naming the call.
 bool clb_buffer_usable(const clbake_buffer *buffer, const char *call, clbake_error *err);
+
+// NULL where the driver cannot start one there. The caller releases it.
+cl_mem clb_create_sub_buffer(const clbake_device *device, const clbake_buffer *part);
 
 // A buffer in host memory, which the device can reach directly.
 cl_mem clb_create_pinned(const clbake_device *device, size_t size, void **bytes, clbake_error *err);

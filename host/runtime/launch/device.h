@@ -30,7 +30,7 @@ struct clbake_device {
     size_t sub_buffer_alignment; // in bytes; 0 where none is to be made
     bool buffers_are_virtual;    // they lie in shared virtual memory, so a kernel can be given any address in one
 
-    clb_mutex *mutex; // guards the fields below, and each allocation's accesses
+    clb_mutex *mutex; // guards the fields below, and each allocation's accesses and sub-buffers
     clb_owned *owned;
     struct clbake_allocation *spare; // records of freed buffers
     struct clb_backing *backings;

@@ -110,9 +110,10 @@ static bool update_plan(const clb_launch *launch, clbake_error *err)
 static inline bool set_buffer(clb_entry *entry, cl_uint index, const clbake_buffer *buffer, clbake_error *err)
 {
     // A raw handle has no identity, since its owner may have released it and got the same address for a new object.
-    clb_set_arg identity = {buffer->id, buffer->id && buffer->mem ? sizeof(cl_mem) : 0, buffer->offset};
-    if (!buffer->offset || !buffer->allocation)
-        return clb_entry_set(entry, index, sizeof(cl_mem), &buffer->mem, identity, err);
+    clb_set_arg identity = {buffer->id, buffer->id ? buffer->size : 0, buffer->offset};
+    if (!buffer->offset || !buffer->allocation || buffer->sub_buffer)
+        return clb_entry_set(entry, index, sizeof(cl_mem), buffer->sub_buffer ? &buffer->sub_buffer : &buffer->mem,
+                             identity, err);
     if (clb_is_displaced(buffer) || clb_entry_has(entry, index, identity))
         return true;
     atomic_store(&buffer->allocation->given_by_address, true);

@@ -65,10 +65,7 @@ static bool make_stand_in(const clbake_device *device, stand_in *made, const clb
     const cl_icd_dispatch *cl = device->driver.cl;
     cl_int code = CL_SUCCESS;
     made->part = *part;
-    // This fails if the buffer is itself a sub-buffer.
-    if (device->sub_buffer_alignment && part->offset % device->sub_buffer_alignment == 0)
-        made->mem = cl->clCreateSubBuffer(part->mem, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                          &(cl_buffer_region){part->offset, part->size}, &code);
+    made->mem = clb_create_sub_buffer(device, part);
     made->copied = !made->mem;
     if (made->copied)
         made->mem = cl->clCreateBuffer(device->info.context, CL_MEM_READ_WRITE, part->size, NULL, &code);

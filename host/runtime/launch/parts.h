@@ -1,5 +1,6 @@
-// Giving a kernel a part that does not start where its buffer does. In virtual memory that is just an address. Else
-// the part is displaced: a sub-buffer stands for it where the driver allows one there, and otherwise a copy.
+// Giving a kernel a part that does not start where its buffer does. In virtual memory that is just an address, and
+// elsewhere a sub-buffer that clbake_part made. A part that has neither is displaced: each launch makes a sub-buffer
+// for it where the driver allows one there, and otherwise a copy.
 #ifndef CLB_PARTS_H
 #define CLB_PARTS_H
 
@@ -13,7 +14,7 @@ static inline bool clb_is_buffer(const clbake_arg *arg)
 
 static inline bool clb_is_displaced(const clbake_buffer *buffer)
 {
-    return buffer->offset && buffer->allocation && !buffer->allocation->address;
+    return buffer->offset && buffer->allocation && !buffer->allocation->address && !buffer->sub_buffer;
 }
 
 // Sets the displaced arguments and enqueues the plan, between the copies that they need. As clb_launch_submit.

@@ -32,8 +32,9 @@ typedef struct clb_kernel {
 struct clbake_program {
     clb_owned owned;
     clbake_device *device;
-    clb_code code;          // unused for clbake_load_source
-    cl_program from_source; // for clbake_load_source, as are the next two
+    clb_code code;             // unused for clbake_load_source
+    clb_signatures signatures; // read when first asked for, under the code's mutex
+    cl_program from_source;    // for clbake_load_source, as are the next two
     uint64_t source_id;
     char *log;
     char *names;         // as the driver lists them, where its own macros decide which kernels there are

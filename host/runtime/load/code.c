@@ -135,6 +135,8 @@ bool clb_code_detach(clb_code *code, clbake_error *err)
         for (clb_piece *piece = each->pieces; piece <= each->pieces + each->image->module_count; piece++)
             if (!piece->program && !piece->refusal && !clb_bundle_keep(&code->bundle, &piece->part, err))
                 return false;
+    if (!clb_bundle_keep(&code->bundle, &code->bundle.signatures, err))
+        return false;
     clb_bundle_detach(&code->bundle);
     code->info.milliseconds += 1e3 * (clbake_seconds() - start);
     return true;
