@@ -10,7 +10,7 @@ MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .PHONY: all setup run clean help
 
-EXAMPLES := vadd reduce matmul wave
+EXAMPLES := vadd reduce matmul wave cg
 
 all: $(BUILD)/clbake $(BUILD)/libclbake.a $(EXAMPLES:%=$(BUILD)/%) ## the command, the library and the examples
 

@@ -11,7 +11,7 @@ BUNDLES=$kit/build/piglit-bundles "$ROOT/tests/conformance/piglit.sh" --prepare
 rm -f "$kit"/build/piglit-bundles/*.cl
 cp -r "$ROOT"/{tests,bench,kernels} "$kit"
 cp -r "$DEPS"/{piglit,darktable} "$kit/.deps"
-cp "$BUILD"/{clbake,vadd,reduce,matmul,wave} "$kit/build"
+cp "$BUILD"/{clbake,vadd,reduce,matmul,wave,cg} "$kit/build"
 cp -r "$BUILD"/bench "$kit/build"
 cp "$BUILD"/tests/{test_language,test_launches,test_groups,test_buffers,test_builtins,test_images,test_filters,shim.so,builtins.clb,images.clb} \
     "$kit/build/tests"
