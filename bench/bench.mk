@@ -7,7 +7,7 @@ BENCH_FLAGS := $(TOOL_FLAGS) -I$(B)
 $(BUILD)/obj/bench/%.o: private LOCAL_FLAGS := $(BENCH_FLAGS)
 $(BUILD)/obj/bench/vadd_peers.o: private LOCAL_FLAGS := $(BENCH_FLAGS) -fopenmp
 BENCH_SHARED := $(call objects,bench/measure.c) $(TOOL_OBJECTS) $(RUNTIME)
-BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd launch ranges buffers build))
+BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd bandwidth plain plain_problems form_costs products launch ranges buffers build))
 
 vpath %.cl bench kernels $(DARKTABLE)
 $(B)/%.clb: %.cl $(CLBAKE) $(HELPER_FILES)
@@ -16,17 +16,21 @@ CUBINS ?= sm_80,sm_86,sm_90
 $(B)/%-cubins.clb: %.cl $(CLBAKE) $(HELPER_FILES)
 	$(CLBAKE) build $< -w --target $(CUBINS) -o $@
 
-$(BENCH_OBJECTS): | $(CLBAKE_HEADERS) $(B)/unguarded_cl.h $(B)/buffers_cl.h
-$(B)/bench: $(BENCH_OBJECTS) $(CLBAKE_OBJECTS) $(B)/unguarded_cl.o $(B)/buffers_cl.o $(BENCH_SHARED)
+$(BENCH_OBJECTS): | $(CLBAKE_HEADERS) $(B)/unguarded_cl.h $(B)/buffers_cl.h $(B)/vadd4_cl.h
+$(B)/bench: $(BENCH_OBJECTS) $(CLBAKE_OBJECTS) $(B)/unguarded_cl.o $(B)/buffers_cl.o $(B)/vadd4_cl.o $(BENCH_SHARED)
 $(B)/first-launch: $(call objects,bench/first_launch.c) $(RUNTIME)
 $(B)/vadd-peers: $(call objects,bench/vadd_peers.c) $(BENCH_SHARED)
-$(B)/vadd-peers: private LDLIBS += -fopenmp -lclblast
-$(B)/bench $(B)/first-launch $(B)/vadd-peers:
+$(B)/clblast-peer: $(call objects,bench/clblast_peer.c) $(BENCH_SHARED)
+$(B)/vadd-peers $(B)/clblast-peer: private LDLIBS += -fopenmp -lclblast
+$(B)/bench $(B)/first-launch $(B)/vadd-peers $(B)/clblast-peer:
 	@mkdir -p $(@D)
 	$(link) -lcjson -lOpenCL
 $(B)/vadd-cuda: bench/vadd_cuda.cu
 	@mkdir -p $(@D)
 	nvcc -O2 -arch=sm_80 $< -o $@
+$(B)/cublas-peer: bench/cublas_peer.cu
+	@mkdir -p $(@D)
+	nvcc -O2 -arch=sm_80 $< -lcublas -o $@
 
 # BASELINE= names a built copy of release 0.1.0, whose start-up is then measured too.
 export BASELINE
@@ -40,8 +44,8 @@ BASELINE_FILES := $(if $(BASELINE),$(B)/first-launch-baseline $(B)/basic-baselin
 $(BASELINE_FILES): | $(B)/bench
 
 # The CUDA peer and the cubins are built where NVIDIA's tools are.
-bench-programs: all $(addprefix $(B)/,bench first-launch vadd-peers kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
-    $(if $(shell command -v nvcc),$(B)/vadd-cuda) \
+bench-programs: all $(addprefix $(B)/,bench first-launch vadd-peers clblast-peer plain.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
+    $(if $(shell command -v nvcc),$(B)/vadd-cuda $(B)/cublas-peer) \
     $(if $(wildcard $(DEPS)/cuda/bin/ptxas)$(shell command -v ptxas),$(B)/vadd-cubins.clb $(B)/basic-cubins.clb \
         $(if $(BASELINE),$(B)/basic-cubins-baseline.clb))
 

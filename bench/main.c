@@ -8,9 +8,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } benchmarks[] = {{"startup", bench_startup},     {"kernels", bench_kernels}, {"vadd", bench_vadd},
-                      {"bandwidth", bench_bandwidth}, {"launch", bench_launch},   {"ranges", bench_ranges},
-                      {"buffers", bench_buffers},     {"build", bench_build}};
+    } benchmarks[] = {{"startup", bench_startup},     {"kernels", bench_kernels},      {"vadd", bench_vadd},
+                      {"bandwidth", bench_bandwidth}, {"launch", bench_launch},        {"ranges", bench_ranges},
+                      {"buffers", bench_buffers},     {"build", bench_build},          {"plain", bench_plain},
+                      {"products", bench_products},   {"form-costs", bench_form_costs}};
     json_start();
     process_start(argv);
     for (size_t i = 0; argc == 2 && i < COUNT(benchmarks); i++)
@@ -18,5 +19,8 @@ int main(int argc, char **argv)
             benchmarks[i].run();
             return 0;
         }
-    fatal("the benchmarks are startup, kernels, vadd, bandwidth, launch, ranges, buffers and build");
+    strings names = {0};
+    for (size_t i = 0; i < COUNT(benchmarks); i++)
+        PUSH(&names, benchmarks[i].name);
+    fatal("the benchmarks are %s", strings_join(names, ", "));
 }

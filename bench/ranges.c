@@ -1,7 +1,6 @@
 // Ranges: a prime count against a round one, and the default and tuned local sizes against the best of all.
 #include "measure.h"
 
-#include "../host/vadd/width.h"
 #include "reduce_cl.h"
 #include "unguarded_cl.h"
 #include "vadd_cl.h"
@@ -33,12 +32,8 @@ static bool scale(clbake_grid grid, clbake_tuning *tuning, clbake_error *err)
 
 static bool vadd(clbake_grid grid, clbake_tuning *tuning, clbake_error *err)
 {
-    if (!prefers_vadd4(clbake_info(device), ROUND_N))
-        return tuning ? vadd_cl_tune_vadd(loaded.vadd, grid, d_x, d_y, d_z, ROUND_N, tuning, err)
-                      : vadd_cl_vadd(loaded.vadd, grid, d_x, d_y, d_z, ROUND_N, err);
-    grid.global[0] /= 4;
-    return tuning ? vadd_cl_tune_vadd4(loaded.vadd, grid, d_x, d_y, d_z, ROUND_N, tuning, err)
-                  : vadd_cl_vadd4(loaded.vadd, grid, d_x, d_y, d_z, ROUND_N, err);
+    return tuning ? vadd_cl_tune_vadd(loaded.vadd, grid, d_x, d_y, d_z, ROUND_N, tuning, err)
+                  : vadd_cl_vadd(loaded.vadd, grid, d_x, d_y, d_z, ROUND_N, err);
 }
 
 static bool reduce(clbake_grid grid, clbake_tuning *tuning, clbake_error *err)

@@ -3,14 +3,15 @@
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../tests/support/results.sh"
-[ $# -gt 0 ] || set -- build startup kernels launch ranges buffers bandwidth vadd
-export BENCH_JSON=${BENCH_JSON:-$BUILD/bench.jsonl} BENCH_FIRST=1 BENCH_PEERS=${PEERS:-1} CLBAKE_CACHE=off
+[ $# -gt 0 ] || set -- build startup plain products form-costs kernels launch ranges buffers bandwidth vadd
+export BENCH_JSON=${BENCH_JSON:-$BUILD/bench.jsonl} BENCH_PEERS=${PEERS:-1} CLBAKE_CACHE=off
 : >"$BENCH_JSON"
 ! /usr/bin/python3 -c 'import pyopencl' 2>/dev/null || export BENCH_PYTHON=/usr/bin/python3
 # The peers load Debian's libstdc++, which is too old for the fetched drivers.
 newer_libstdcxx=$(find "$DEPS/intel/lib" -name libstdc++.so.6 2>/dev/null || true)
 for benchmark in "$@"; do
     echo "== $benchmark"
+    export BENCH_FIRST=1 # for what needs no driver, and so is measured once
     if [ "$benchmark" = build ]; then
         [ ! -d "$BUILD/helpers" ] || "$BUILD/bench/bench" build
         continue
@@ -18,8 +19,8 @@ for benchmark in "$@"; do
     for driver in ${DRIVERS:-pocl3 pocl7 intel nvidia}; do
         CI='' have_driver "$driver" || continue
         preload=
-        [ "$benchmark" != vadd ] || preload=$newer_libstdcxx
+        [[ $benchmark != @(vadd|products) ]] || preload=$newer_libstdcxx
         LD_PRELOAD=$preload BENCH_DRIVER=$driver "$DRIVER" "$driver" "$BUILD/bench/bench" "$benchmark"
-        [ "$benchmark" != vadd ] || unset BENCH_FIRST
+        unset BENCH_FIRST
     done
 done

@@ -1,10 +1,8 @@
-// The four rows of N x LOOPS, each run a process of its own; and the bandwidth of one large launch.
+// The four rows of N x LOOPS, each run a process of its own.
 #include "measure.h"
 
-#include "../host/vadd/width.h"
 #include "base/error.h"
 #include "support/process.h"
-#include "vadd_cl.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -78,49 +76,5 @@ void bench_vadd(void)
         report_ratio("vadd", row, "vadd against baseline",
                      median(all.items[BASELINE].seconds) / median(all.items[VADD].seconds), headline ? 1.5 : 1 / 1.05);
     }
-    clbake_close(device);
-}
-
-void bench_bandwidth(void)
-{
-    enum { ROUNDS = 9 };
-    clbake_error err = {0};
-    clbake_device *device = open_device();
-    report_device(device);
-    const clbake_device_info *info = clbake_info(device);
-    bool cpu = info->type & CL_DEVICE_TYPE_CPU;
-    size_t n = (size_t)1 << (cpu ? 26 : 28), size = n * sizeof(float), repeats = cpu ? 2 : 20;
-    vadd_cl *kernels = vadd_cl_load(device, &err);
-    float *values = allocate(size);
-    for (size_t i = 0; i < n; i++)
-        values[i] = (float)(i * 2654435761u % 1000003);
-    clbake_buffer d[3];
-    for (int i = 0; i < 3; i++)
-        d[i] = clbake_upload(device, values, size, &err);
-    samples rates[3] = {0};
-    for (int round = 0; round < ROUNDS; round++)
-        for (int way = 0; way < 3; way++) {
-            double start = clbake_seconds();
-            for (size_t i = 0; i < repeats; i++)
-                if (way == 0)
-                    must_cl(clEnqueueCopyBuffer(info->queue, d[0].mem, d[2].mem, 0, 0, size, 0, NULL, NULL),
-                            "clEnqueueCopyBuffer");
-                else if (way == 1)
-                    vadd_cl_vadd(kernels, clbake_guarded(clbake_range(n)), d[0], d[1], d[2], (cl_int)n, &err);
-                else
-                    vadd_cl_vadd4(kernels, clbake_guarded(clbake_range(n / 4)), d[0], d[1], d[2], n, &err);
-            clbake_finish(device, &err);
-            PUSH(&rates[way], (way ? 3e-9 : 2e-9) * (double)(size * repeats) / (clbake_seconds() - start));
-        }
-    for (size_t i = 0; i < n; i++)
-        values[i] *= 2;
-    clbake_verify(d[2], values, NULL, NULL, &err);
-    must(&err);
-    const char *problem = cpu ? "N = 2^26" : "N = 2^28";
-    double copy = report("bandwidth", problem, "device-to-device copy", "GB/s", rates[0]);
-    double plain = report("bandwidth", problem, "vadd", "GB/s", rates[1]),
-           wide = report("bandwidth", problem, "vadd4", "GB/s", rates[2]);
-    report_ratio("bandwidth", problem, "vadd's choice against copy", (prefers_vadd4(info, n) ? wide : plain) / copy,
-                 0.98);
     clbake_close(device);
 }

@@ -1,7 +1,6 @@
 // c = a + b on an OpenCL device, from kernels compiled into this executable.
 #include "report.h"
 #include "vadd_cl.h"
-#include "width.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -87,13 +86,12 @@ static bool launch_online(clbake_program *program, const options *chosen, const 
     return clbake_launch(program, "vadd", &grid, args, 4, err);
 }
 
-static bool launch_baked(vadd_cl *kernels, const options *chosen, const clbake_buffer d[3], bool wide,
-                         clbake_error *err)
+static bool launch_baked(vadd_cl *kernels, const options *chosen, const clbake_buffer d[3], clbake_error *err)
 {
-    clbake_grid grid = clbake_guarded(clbake_range(wide ? (chosen->n + 3) / 4 : chosen->n));
+    clbake_grid grid = clbake_guarded(clbake_range(chosen->n));
     grid.local[0] = chosen->local;
-    return wide ? vadd_cl_vadd4(kernels, grid, d[0], d[1], d[2], chosen->n, err)
-                : vadd_cl_vadd(kernels, grid, d[0], d[1], d[2], (cl_int)chosen->n, err);
+    return chosen->n > INT32_MAX ? vadd_cl_vadd_long(kernels, grid, d[0], d[1], d[2], chosen->n, err)
+                                 : vadd_cl_vadd(kernels, grid, d[0], d[1], d[2], (cl_int)chosen->n, err);
 }
 
 static bool fits(const clbake_device_info *info, size_t n)
@@ -113,7 +111,6 @@ static int run_on(clbake_device *device, const options *chosen, clbake_error *er
     clbake_load_info loaded = {.image = "online source"};
     clbake_program *online = chosen->online ? compile_online(device, chosen->online, err) : NULL;
     vadd_cl *kernels = chosen->online ? NULL : vadd_cl_load_with(device, &(clbake_load_options){.info = &loaded}, err);
-    bool wide = prefers_vadd4(info, chosen->n) || chosen->n > INT32_MAX;
 
     // Mapped buffers are pinned memory on a GPU, and the buffers themselves on a CPU.
     clbake_buffer d[3];
@@ -134,7 +131,7 @@ static int run_on(clbake_device *device, const options *chosen, clbake_error *er
         if (online)
             launch_online(online, chosen, d, err);
         else
-            launch_baked(kernels, chosen, d, wide, err);
+            launch_baked(kernels, chosen, d, err);
         if (loop % LAUNCHES_IN_FLIGHT == 0)
             clbake_finish(device, err);
     }
