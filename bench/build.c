@@ -1,12 +1,16 @@
-// Build time: check and compile against the tools run by hand, and growth with the size of the source.
+// Build time: against the tools run by hand, against release 0.1.0 where BASELINE names a built copy, after an edit,
+// and as the source grows. The stage cache is off unless a figure is about it.
 #include "measure.h"
 
+#include "base/error.h"
 #include "pipeline/toolchain.h"
 #include "support/files.h"
 
 #include <fcntl.h>
 #include <glob.h>
 #include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -97,32 +101,113 @@ static const char *generated_source(size_t bytes)
     return path;
 }
 
-static void measure_growth(const char *verb)
+static cost median_cost(const char *problem, const char *subject, int rounds, const char *const *argv)
 {
-    size_t size = read_file(in_darktable("basic.cl"), SIZE_MAX).size;
-    double seconds[2], megabytes[2];
-    for (int large = 0; large < 2; large++) {
-        const char *source = generated_source(large ? 10 * size : size),
-                   *problem = format("%s, %s x basic.cl", verb, large ? "10" : "1");
-        samples times = {0}, memory = {0};
-        for (int round = 0; round < 3; round++) {
-            cost spent = COST(in_build("clbake"), verb, source, "-I", in_darktable(""), "-o", scratch_path("output"));
-            PUSH(&times, spent.seconds);
-            PUSH(&memory, spent.megabytes);
-        }
-        seconds[large] = report("build", problem, "time", "s", times);
-        megabytes[large] = report("build", problem, "largest process", "MB", memory);
+    samples times = {0}, memory = {0};
+    for (int round = 0; round < rounds; round++) {
+        cost spent = cost_of(argv);
+        PUSH(&times, spent.seconds);
+        PUSH(&memory, spent.megabytes);
     }
-    report_ratio("build", format("%s, growth", verb), "linear against measured time", 10 * seconds[0] / seconds[1],
-                 0.9);
-    report_ratio("build", format("%s, growth", verb), "linear against measured memory",
-                 10 * megabytes[0] / megabytes[1], 0.9);
+    return (cost){report("build", problem, subject, "s", times), median(memory), true};
+}
+#define MEDIAN_COST(problem, subject, rounds, ...)                                                                     \
+    median_cost(problem, subject, rounds, (const char *[]){__VA_ARGS__, NULL})
+#define AMONG_DARKTABLE "-w", "-I", in_darktable("")
+
+static void report_growth(const char *verb, cost small, cost large)
+{
+    const char *problem = format("%s, growth", verb);
+    report("build", problem, "largest process, at 10 x basic.cl", "MB", (samples){&large.megabytes, 1});
+    report_ratio("build", problem, "linear against measured time", 10 * small.seconds / large.seconds, 0.9);
+    report_ratio("build", problem, "linear against measured memory", 10 * small.megabytes / large.megabytes, 0.9);
 }
 
+// Changes the first kernel's guard, and moves every line below it.
+static void edit_one_kernel(const char *path, int round)
+{
+    const char *text = read_file(path, SIZE_MAX).data, *guard = strstr(strstr(text, "kernel void"), "x >= width");
+    const char *edited = format("%.*sx == %d ||\n%s", (int)(guard - text), text, 100000 + round, guard);
+    write_file(path, edited, strlen(edited));
+}
+
+// Returns the cost of a cold build, which includes filling the cache.
+static cost measure_rebuild(const char *problem, const char *original, int rounds, double target)
+{
+    const char *source = scratch_file("edited.cl", read_file(original, SIZE_MAX)), *baseline = clb_setting("BASELINE");
+    const char *cold_output = scratch_path("cold.clb"), *warm_output = scratch_path("warm.clb");
+    samples cold = {0}, warm = {0}, released = {0};
+    cost spent = {0};
+    // Each round edits the source, and builds it with the last round's cache and with an empty one.
+    for (int round = 0; round <= rounds; round++) {
+        if (round) {
+            edit_one_kernel(source, round);
+            PUSH(&warm, SECONDS(in_build("clbake"), "build", source, AMONG_DARKTABLE, "-o", warm_output));
+        }
+        setenv("CLBAKE_CACHE", scratch_path("cache"), 1);
+        spent = COST(in_build("clbake"), "build", source, AMONG_DARKTABLE, "-o", cold_output);
+        PUSH(&cold, spent.seconds);
+        if (!round)
+            continue;
+        buffer a = read_file(cold_output, SIZE_MAX), b = read_file(warm_output, SIZE_MAX);
+        if (a.size != b.size || memcmp(a.data, b.data, a.size) != 0)
+            fatal("%s: after an edit, the bundle differs from a cold build's", problem);
+        if (baseline)
+            PUSH(&released,
+                 SECONDS(format("%s/build/clbake", baseline), "build", source, AMONG_DARKTABLE, "-o", cold_output));
+    }
+    setenv("CLBAKE_CACHE", "off", 1);
+    spent.seconds = report("build", problem, "cold", "s", cold);
+    report_ratio("build", problem, "after an edit against cold",
+                 spent.seconds / report("build", problem, "after an edit", "s", warm), target);
+    if (baseline)
+        report_ratio("build", problem, "cold against 0.1.0",
+                     report("build", problem, "0.1.0", "s", released) / spent.seconds, 1);
+    return spent;
+}
+
+static void measure_sizes(void)
+{
+    size_t size = read_file(in_darktable("basic.cl"), SIZE_MAX).size;
+    const char *small = generated_source(size), *large = generated_source(10 * size), *output = scratch_path("output");
+    measure_rebuild("basic.cl", in_darktable("basic.cl"), 5, 3);
+    if (clb_setting("BENCH_QUICK"))
+        return;
+    cost of_small = measure_rebuild("generated, 1 x basic.cl", small, 1, 0);
+    report_growth("build", of_small, measure_rebuild("generated, 10 x basic.cl", large, 1, 10));
+    of_small = MEDIAN_COST("generated, 1 x basic.cl", "compile", 3, in_build("clbake"), "compile", small,
+                           AMONG_DARKTABLE, "-o", output);
+    report_growth("compile", of_small,
+                  MEDIAN_COST("generated, 10 x basic.cl", "compile", 3, in_build("clbake"), "compile", large,
+                              AMONG_DARKTABLE, "-o", output));
+}
+
+static void measure_pragmas(const char *path)
+{
+    static const char *const extensions[] = {"cl_khr_fp16", "cl_khr_fp64", "cl_khr_int64_base_atomics"};
+    buffer text = {0};
+    for (size_t i = 0; i < COUNT(extensions); i++)
+        buffer_print(&text, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n", extensions[i], extensions[i]);
+    buffer_print(&text, "%s", read_file(path, SIZE_MAX).data);
+    const char *guarded = scratch_file("pragmas.cl", text), *problem = format("check %s", base_name(path));
+    samples without = {0}, with = {0};
+    for (int round = 0; round < 5; round++) {
+        PUSH(&without, SECONDS(in_build("clbake"), "check", path, AMONG_DARKTABLE));
+        PUSH(&with, SECONDS(in_build("clbake"), "check", guarded, AMONG_DARKTABLE));
+    }
+    double plain = report("build", problem, "as it is", "s", without);
+    report_ratio("build", problem, "with unused pragmas against without",
+                 plain / report("build", problem, "with three unused pragmas", "s", with), 1 / 1.3);
+}
+
+// BENCH_QUICK leaves out the parts that take minutes.
 void bench_build(void)
 {
+    setenv("CLBAKE_CACHE", "off", 1);
     measure_check();
-    measure_darktable();
-    measure_growth("compile");
-    measure_growth("build");
+    measure_pragmas(in_root("kernels/vadd.cl"));
+    measure_pragmas(in_darktable("basic.cl"));
+    measure_sizes();
+    if (!clb_setting("BENCH_QUICK"))
+        measure_darktable();
 }
