@@ -11,6 +11,7 @@
 // Devices that the source cannot tell apart.
 typedef struct device_class {
     feature_set off;          // what they lack, beyond what the family does
+    feature_set some_off;     // of those, features of which they may lack only some
     feature_set unadvertised; // usable, though their driver does not define the macros
     unsigned version;
 } device_class;

@@ -63,7 +63,7 @@ static void set_condition(compilation *subject)
     subject->when.has = (subject->tested | usage_of(subject).by_any) & ~features_lacked(subject) & ~given;
     if (search->device)
         return;
-    subject->when.lacks = subject->devices.off;
+    subject->when.lacks = subject->devices.off & ~subject->devices.some_off;
     unsigned lower = 0;
     if (subject->tests_version)
         neighbouring_versions(subject, &subject->when.below, &lower);
@@ -73,12 +73,27 @@ static void set_condition(compilation *subject)
 static void add_class(exploration *search, device_class devices)
 {
     FOR_EACH (known, search->all)
-        if ((*known)->devices.off == devices.off && (*known)->devices.version == devices.version)
+        if ((*known)->devices.off == devices.off && (*known)->devices.some_off == devices.some_off &&
+            (*known)->devices.version == devices.version)
             return;
     compilation *fresh = allocate(sizeof *fresh);
     *fresh = (compilation){.exploration = search, .devices = devices};
     PUSH(&search->all, fresh);
     progress_expect(1);
+}
+
+// The float atomics have so many parts that those of one precision, if they are only used, go all at once. The image
+// without them is then open to every device, and comes after the one with them.
+static device_class without(const compilation *parent, feature_set axes, feature taken)
+{
+    feature_set parts = 0, untested = axes & ~parent->tested;
+    for (feature f = 0; f < FEATURE_COUNT; f++)
+        if ((feature_table[f].needs & ONLY(FLOAT_ATOMICS)) && feature_table[f].needs == feature_table[taken].needs)
+            parts |= ONLY(f) & untested;
+    device_class child = parent->devices;
+    child.off |= parts & ONLY(taken) ? parts : ONLY(taken);
+    child.some_off |= parts & ONLY(taken) && parts != ONLY(taken) ? parts : 0;
+    return child;
 }
 
 static void add_children(exploration *search, const compilation *parent)
@@ -87,11 +102,11 @@ static void add_children(exploration *search, const compilation *parent)
     feature_set axes = parent->when.has & ~pointless & ~search->family->always;
     for (feature f = 0; f < FEATURE_COUNT; f++)
         if ((axes & ONLY(f)) && !(with_dependents(ONLY(f)) & search->request->required))
-            add_class(search, (device_class){.off = parent->devices.off | ONLY(f), .version = parent->devices.version});
+            add_class(search, without(parent, axes, f));
     unsigned higher, lower;
     neighbouring_versions(parent, &higher, &lower);
     if (parent->tests_version && lower)
-        add_class(search, (device_class){.off = parent->devices.off, .version = lower});
+        add_class(search, (device_class){parent->devices.off, parent->devices.some_off, .version = lower});
 }
 
 static void check_limit(const exploration *search)

@@ -158,3 +158,18 @@ load helpers
     run -1 clbake check k.cl -cl-std=CL3.0 --profile part.profile --target spirv
     says "k.cl:2:1" "it needs __opencl_c_ext_fp32_global_atomic_add"
 }
+
+@test "kernels that use many parts of the float atomics need few classes" {
+    local type space
+    kernel_of 7
+    for type in float double; do
+        echo "kernel void of_$type(global atomic_$type *in_global, local atomic_$type *in_local) {"
+        for space in global local; do
+            printf "atomic_fetch_%s_explicit(in_$space, 1, memory_order_relaxed, memory_scope_device);\n" add max
+        done
+        echo '}'
+    done >>k.cl
+    clbake build k.cl -cl-std=CL3.0 --target spirv -o k.clb
+    [ "$(images_of k.clb '.kernels | join(" ")' | tr '|' '\n' | sort -u | paste -sd '|')" = 'k|k of_double|k of_float|k of_float of_double' ]
+    [ "$(clbake inspect --json k.clb | jq '.bundles[0].images | length')" -le 24 ]
+}
