@@ -36,12 +36,13 @@ static void describe_source(const reading *job)
 static void compile_source(const reading *job)
 {
     command clang = resident_command(&clang_tool);
-    strings_extend(&clang.argv, job->arguments);
-    // Line tables let clbake-lower point at the source. It does the optimising too.
+    // Line tables let clbake-lower point at the source. A family's own arguments may ask for another kind.
     ADD(&clang.argv, "-Xclang",
-        options_of(job->subject)->debug ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only",
-        "-fdebug-compilation-dir=.", "-fno-crash-diagnostics", "-Xclang", "-disable-llvm-passes", "-Xclang",
-        "-no-emit-llvm-uselists", "-c", "-emit-llvm", "-o", "-");
+        options_of(job->subject)->debug ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only");
+    strings_extend(&clang.argv, job->arguments);
+    // clbake-lower does the optimising.
+    ADD(&clang.argv, "-fdebug-compilation-dir=.", "-fno-crash-diagnostics", "-Xclang", "-disable-llvm-passes",
+        "-Xclang", "-no-emit-llvm-uselists", "-c", "-emit-llvm", "-o", "-");
     outcome result = run(clang);
     job->result->compiled = result.ok;
     job->result->bitcode = result.output;

@@ -3,12 +3,15 @@ load helpers
 @test "all the test and example kernels assemble, with libdevice and without" {
     needs_ptxas
     local file
-    for file in "$ROOT"/kernels/*.cl "$ROOT"/bench/kernels.cl "$ROOT"/tests/{device/la*.cl,conformance/*.cl}; do
+    for file in "$ROOT"/kernels/*.cl "$ROOT"/bench/kernels.cl "$ROOT"/tests/{device/language{,_values}.cl,device/launches.cl,conformance/*.cl}; do
         clbake compile "$file" --target sm_90 -o k.cubin
     done
-    sed /unguarded_subgroups/d "$ROOT/tests/device/modern.cl" >modern.cl
+    cp "$ROOT/tests/device/modern.cl" .
     clbake compile modern.cl -cl-std=CL3.0 --target sm_80 -o k.cubin
     clbake compile modern.cl -cl-std=CL2.0 -cl-opt-disable --target sm_80 -o k.cubin
+    for file in "$ROOT"/tests/device/language_{values,atomics,sub_groups}.cl; do
+        clbake compile -w "$file" -cl-std=CL3.0 --target sm_90 -o k.cubin
+    done
     CLBAKE_LIBDEVICE=off clbake build "$ROOT/tests/conformance/builtins.cl" --target sm_80 -o k.clb
     [[ $(images_of k.clb .producer) == *"math from libclc" ]]
 }
@@ -60,12 +63,41 @@ END
 }
 
 @test "an unsupported builtin is reported with its name and line" {
-    kernel_of 1 'kernel void where(global int *x, local int *l) {' 'int *p = x[0] ? (int *)x : (int *)l; x[1] = to_local(p) != 0; }'
+    kernel_of 1 'kernel void where(global float4 *x, read_only image2d_t i, sampler_t s) {' '*x = read_imagef(i, s, x->xy, x->z); }'
     run -1 clbake check k.cl -cl-std=CL2.0 --target ptx
-    says "k.cl:2:" "error: kernel 'where' cannot be built for the ptx target" "to_local"
+    says "k.cl:2:" "error: kernel 'where' cannot be built for the ptx target" "read_imagef"
     run -0 clbake build k.cl -cl-std=CL2.0 -o k.clb
     says "warning: kernel 'where' is left out"
     [ "$(images_of k.clb 'select(.kind == "ptx") | .kernels[]')" = k ]
+}
+
+@test "a source with a fallback gets the fast branch, and its image says what it provides" {
+    cat >k.cl <<'END'
+kernel void k(global float *x) {
+#ifdef cl_khr_subgroups
+    x[0] = sub_group_reduce_add(x[1]);
+#endif
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    x[2] = (half)x[3] * (half)x[4];
+#endif
+}
+END
+    clbake build k.cl -cl-std=CL3.0 --target ptx -o k.clb
+    [ "$(images_of k.clb '.architecture + " " + (.requires | map(select(test("^[+!]"))) | join(" "))')" = \
+        'sm_60 +cl_khr_fp16 +__opencl_c_subgroups|sm_50 +__opencl_c_subgroups !cl_khr_fp16' ]
+    clbake compile k.cl -cl-std=CL3.0 --target ptx -o k.ptx
+    grep -q shfl.sync.bfly k.ptx
+    grep -q 'mul.*f16' k.ptx
+}
+
+@test "a kernel that prints is served from PTX within a cubin image" {
+    needs_ptxas
+    kernel_of 1 'kernel void prints(void) { printf("hello\n"); }'
+    clbake build k.cl --target sm_90 -o k.clb
+    grep -aq 'entry prints' k.clb
+    grep -aq '\.text\.k' k.clb
+    run -1 grep -aq '\.text\.prints' k.clb
 }
 
 @test "cubins go beside the PTX, and -v reports their registers" {

@@ -13,6 +13,18 @@
 MATH_KERNEL(float)
 MATH_KERNEL(double)
 
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+// Halves travel as floats.
+kernel void math_half(global const float *in, global float *out, int which)
+{
+    size_t i = get_global_id(0);
+    half x = in[2 * i], y = in[2 * i + 1], part;
+    int n = (int)(i % 41) - 20, whole;
+    MATH_FUNCTIONS(MATH_CASE)
+}
+#endif
+
 // Each of these kernels puts its results one after another, 256 words for each item.
 #define RESULTS(name) kernel void name(global const ulong *all, global ulong *results)
 #define BEGIN global const ulong *in = all + 4 * get_global_id(0); global ulong *out = results + 256 * get_global_id(0);

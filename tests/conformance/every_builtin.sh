@@ -8,9 +8,11 @@ work=$BUILD/every-builtin
 rm -rf "$work" && mkdir -p "$work"
 
 always=(cl_khr_{global,local}_int32_{base,extended}_atomics)
-classic=(cl_khr_fp64 cl_khr_3d_image_writes cl_khr_int64_{base,extended}_atomics __opencl_c_images)
+classic=(cl_khr_fp64 cl_khr_fp16 cl_khr_3d_image_writes cl_khr_int64_{base,extended}_atomics __opencl_c_images)
 modern=("${classic[@]}" __opencl_c_{fp64,3d_image_writes,generic_address_space,work_group_collective_functions}
-    __opencl_c_atomic_{order_{acq_rel,seq_cst},scope_{device,all_devices}})
+    __opencl_c_atomic_{order_{acq_rel,seq_cst},scope_{device,all_devices}} cl_khr_subgroups __opencl_c_subgroups
+    cl_khr_subgroup_{extended_types,non_uniform_vote,ballot,non_uniform_arithmetic,shuffle,shuffle_relative,clustered_reduce,rotate}
+    cl_ext_float_atomics __opencl_c_ext_fp{32,64}_{global,local}_atomic_{add,min_max})
 
 # The PTX back end is done with a builtin once it has linked, and compiling them all would take minutes.
 try() {
@@ -18,7 +20,7 @@ try() {
     shift 2
     for feature in "${always[@]}" "$@"; do extensions+=,+$feature; done
     for feature in "$@"; do
-        [[ $feature == __opencl_c_ext_* ]] || required+=(--require "$feature")
+        required+=(--require "$feature")
         [ "$standard" = CL1.2 ] || defined+=("-D$feature=1")
     done
     [ "$targets" != ptx ] || live=${LIVE:-0}
@@ -33,9 +35,7 @@ try() {
 }
 
 try ptx CL1.2 "${classic[@]}"
-try ptx CL3.0 "${modern[@]}"
-try spirv,spir CL1.2 "${classic[@]}" cl_khr_fp16 cl_khr_depth_images
-try spirv,spir CL3.0 "${modern[@]}" cl_khr_fp16 __opencl_c_read_write_images cl_khr_subgroups __opencl_c_subgroups \
-    cl_khr_subgroup_{extended_types,non_uniform_vote,ballot,non_uniform_arithmetic,shuffle,shuffle_relative,clustered_reduce,rotate} \
-    cl_khr_extended_bit_ops cl_ext_float_atomics __opencl_c_ext_fp{32,64}_{global,local}_atomic_{add,min_max}
+try ptx CL3.0 "${modern[@]}" __opencl_c_ext_fp16_{global,local}_atomic_{add,min_max,load_store}
+try spirv,spir CL1.2 "${classic[@]}" cl_khr_depth_images
+try spirv,spir CL3.0 "${modern[@]}" __opencl_c_read_write_images cl_khr_extended_bit_ops
 finish

@@ -142,14 +142,14 @@ static bool is_signalling(const void *array, size_t i, bool wide)
 }
 
 // Each run starts from a value that no function gives here.
-static void *math_results(clbake_program *program, clbake_buffer d_in, cl_int which, bool wide)
+static void *math_results(clbake_program *program, const char *kernel, clbake_buffer d_in, cl_int which, bool wide)
 {
     size_t size = (wide ? sizeof(double) : sizeof(float)) * ITEMS;
     void *out = memset(allocate(size), 0xA5, size);
     clbake_buffer d_out = clbake_upload(device, out, size, &err);
     clbake_grid grid = clbake_range(ITEMS);
-    clbake_launch(program, wide ? "math_double" : "math_float", &grid,
-                  (clbake_arg[]){BUFFER_ARG(d_in), BUFFER_ARG(d_out), VALUE_ARG(which)}, 3, &err);
+    clbake_launch(program, kernel, &grid, (clbake_arg[]){BUFFER_ARG(d_in), BUFFER_ARG(d_out), VALUE_ARG(which)}, 3,
+                  &err);
     clbake_download(d_out, out, &err);
     clbake_free(d_out);
     assert_ok(err);
@@ -158,12 +158,13 @@ static void *math_results(clbake_program *program, clbake_buffer d_in, cl_int wh
 
 static void check_math(bool wide)
 {
+    const char *kernel = wide ? "math_double" : "math_float";
     const void *in = math_inputs(wide);
     clbake_buffer d_in = clbake_upload(device, in, (wide ? sizeof(double) : sizeof(float)) * 2 * ITEMS, &err);
     unsigned faulty = 0;
     for (cl_int which = 0; which < (cl_int)LENGTH(functions); which++) {
-        const void *online = math_results(programs[ONLINE], d_in, which, wide),
-                   *offline = math_results(programs[OFFLINE], d_in, which, wide);
+        const void *online = math_results(programs[ONLINE], kernel, d_in, which, wide),
+                   *offline = math_results(programs[OFFLINE], kernel, d_in, which, wide);
         unsigned wrong = 0, excused = 0;
         for (size_t i = 0; i < ITEMS; i++) {
             long double x = element(in, 2 * i, wide), y = element(in, 2 * i + 1, wide), got = element(offline, i, wide);
@@ -194,6 +195,43 @@ TEST(float_math_is_within_its_bounds)
 TEST(double_math_is_within_its_bounds)
 {
     check_math(true);
+}
+
+// The distance between halves at this magnitude.
+static long double half_ulp(long double x)
+{
+    return ldexpl(1, (fabsl(x) < 0x1p-14L || !isfinite(x) ? -14 : ilogbl(x)) - 10);
+}
+
+static long double nearest_half(long double x)
+{
+    long double rounded = rintl(x / half_ulp(x)) * half_ulp(x);
+    return fabsl(rounded) >= 65536 ? copysignl(INFINITY, x) : rounded;
+}
+
+// Only on NVIDIA are these clbake's. There, each is the float's result rounded once.
+TEST(half_math_is_within_a_unit)
+{
+    if (!driver_is("NVIDIA"))
+        skip();
+    float *in = math_inputs(false);
+    for (size_t i = 0; i < 2 * (size_t)ITEMS; i++)
+        in[i] = (float)nearest_half(in[i]);
+    clbake_buffer d_in = clbake_upload(device, in, sizeof *in * 2 * ITEMS, &err);
+    unsigned faulty = 0;
+    for (cl_int which = 0; which < (cl_int)LENGTH(functions); which++) {
+        const float *out = math_results(programs[OFFLINE], "math_half", d_in, which, false);
+        for (size_t i = 0, wrong = 0; i < ITEMS && wrong < MOST_SHOWN; i++) {
+            long double exact = references[which](in[2 * i], in[2 * i + 1], (int)(i % 41) - 20);
+            if (out[i] == nearest_half(exact) || (isnan(out[i]) && isnan(exact)) ||
+                fabsl(out[i] - exact) < half_ulp(exact) * fmin(1, functions[which].ulps[0]))
+                continue;
+            print_error("%s of %a, %a, %d is %a and not %a\n", functions[which].name, in[2 * i], in[2 * i + 1],
+                        (int)(i % 41) - 20, out[i], (double)exact);
+            faulty += !wrong++;
+        }
+    }
+    assert_int_equal(faulty, 0);
 }
 
 static cl_ulong mad_sat_of(const cl_ulong *in)
@@ -286,8 +324,8 @@ int main(int argc, char **argv)
     if (argc != 3 || open_device(NULL))
         return 1;
     build_both_ways(programs, argv[1], argv[2]);
-    const struct CMUnitTest tests[] = {DEVICE_TEST(float_math_is_within_its_bounds),
-                                       DEVICE_TEST(double_math_is_within_its_bounds), DEVICE_TEST(exact_builtins_agree),
-                                       DEVICE_TEST(printf_agrees)};
+    const struct CMUnitTest tests[] = {
+        DEVICE_TEST(float_math_is_within_its_bounds), DEVICE_TEST(double_math_is_within_its_bounds),
+        DEVICE_TEST(half_math_is_within_a_unit), DEVICE_TEST(exact_builtins_agree), DEVICE_TEST(printf_agrees)};
     return cmocka_run_group_tests(tests, NULL, close_device);
 }

@@ -204,7 +204,90 @@ kernel void double_edges(global int *o)
 
 kernel void prints(global int *o) { o[0] = 5 + printf("item %d\n", o[3]); }
 
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void half_conversions(global int *o)
+{
+    int one = o[1];
+    half h = one;
+    o[0] = as_ushort(convert_half_rtz(2048 + one));
+    o[1] = as_ushort(convert_half_rtp((short)(2048 + one)));
+    o[2] = as_ushort(convert_half4((float4)(2050 + one)).w);
+    o[3] = as_ushort(convert_half_rtn(-2048.0 - one));
+    o[4] = as_ushort(convert_half_rtz(70000L * one));
+    o[5] = as_ushort(convert_half(70000u * one));
+    o[6] = convert_char_sat_rte(300 * h) + convert_uchar_sat(-3 * h);
+    o[7] = convert_int3_rtn((half3)(h * -1.5h)).z;
+    o[8] = convert_double(h * 0.1h) * 16384;
+}
+
+kernel void half_arithmetic(global int *o)
+{
+    half one = o[1], whole, ulp = one / 1024;
+    half3 a = (half3)(1, 2, 3) * one, b = a + 3;
+    o[0] = (one * 2048 + one) - 2048;
+    o[1] = as_ushort(fma(one + ulp, one - ulp, -one));
+    o[2] = as_ushort(one / 3);
+    o[3] = as_ushort(nextafter(one, 2 * one)) + as_ushort(nextafter(one - one, -one));
+    o[4] = as_ushort(fract(-ulp / 16, &whole)) + (int)whole;
+    o[5] = dot(a, b) + 10 * length((half2)(a.z, b.x)) + 100 * distance((half2)(a.x, 0), (half2)(b.z, 0));
+    o[6] = cross(a, b).y + 10 * normalize((half2)(0, b.z)).y;
+    o[7] = mix(a, b, 0.5h).x * 2 + 10 * clamp(b, one, 5.0h).z + 100 * step(2.5h, a).z;
+    o[8] = 16 * smoothstep(0.0h, 4.0h, a).y + maxmag(-b.x, a.x) + copysign(a.z, -one) + 100 * sign(b.y);
+}
+
+kernel void half_relations(global int *o)
+{
+    local half3 shared[2];
+    half one = o[1], tiny = one / 32768;
+    half4 v = (half4)(-one, INFINITY, nan((ushort)0), tiny);
+    o[0] = isnormal(tiny) + 2 * isnormal(one) + 4 * isfinite(v.y) + 8 * islessgreater(one, tiny);
+    o[1] = as_int(convert_char4(signbit(fabs(v) * (half4)(-1, 1, 0, -1)) & (short4)(1, 1, 0, 1)));
+    o[2] = as_int(convert_char4(isinf(v) + (short)2 * isnan(v) + (short)4 * isless(v, (half4)0)));
+    o[3] = select((half2)(2), (half2)(3), (short2)(1, -1)).x + 10 * select(one, 5.0h, (ushort)1);
+    vstore3(shuffle(v, (ushort4)(3, 0, 0, 1)).xyz * 7, 1, (global half *)(o + 8));
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    event_t copied = async_work_group_copy(shared, (global half3 *)(o + 8), 2, 0);
+    wait_group_events(1, &copied);
+    o[4] = shared[1].y + vload2(2, (global half *)(o + 8)).x;
+}
+#endif
+
+kernel void fast_branches(global int *o)
+{
+    o[0] = 0;
+#ifdef cl_khr_fp16
+    o[0] += 1;
+#endif
+#if defined(cl_khr_subgroups) || defined(__opencl_c_subgroups)
+    o[0] += 2;
+#endif
+#ifdef cl_ext_float_atomics
+    o[0] += 4;
+#endif
+#ifdef __opencl_c_generic_address_space
+    o[0] += 8;
+#endif
+}
+
 #if __OPENCL_C_VERSION__ >= 300
+#ifdef __opencl_c_generic_address_space
+static __attribute__((noinline)) int space_of(int *p)
+{
+    return (to_global(p) ? 100 * *to_global(p) : 0) + (to_local(p) ? 10 * *to_local(p) : 0) + (to_private(p) ? *to_private(p) : 0);
+}
+kernel void address_spaces(global int *o)
+{
+    local int first[2], second[2];
+    int own[] = {o[3], o[4]};
+    first[0] = 5, second[0] = 6;
+    int *all[] = {o + 7, first, second, own};
+    for (int i = 0, count = o[4]; i < count; i++)
+        o[i] = space_of(all[i]);
+    o[4] = to_local(all[o[5] - 4]) == first;
+}
+#endif
+
 #define ADD_BY_EXCHANGE(T, at, strength)                                                                               \
     for (T seen = 0; !atomic_compare_exchange_##strength##_explicit((volatile global atomic_##T *)(at), &seen, seen + 1.5f, \
                                                                     memory_order_relaxed, memory_order_relaxed,        \

@@ -9,6 +9,8 @@ for driver in "$@"; do
     for program in language launches groups buffers; do
         run_cmocka "$program on $driver" "$DRIVER" "$driver" "$BUILD/tests/test_$program"
     done
-    run_cmocka "values on $driver" "$DRIVER" "$driver" "$BUILD/tests/test_language_values" "$BUILD/tests/language_values.clb"
+    run_cmocka "values on $driver" "$DRIVER" "$driver" "$BUILD/tests/test_language_values" "$BUILD"/tests/language_{values,atomics}.clb
+    [ "$driver" != nvidia ] ||
+        run_cmocka "sub-groups on $driver" "$DRIVER" "$driver" "$BUILD"/tests/{test_language_sub_groups,language_sub_groups.clb}
 done
 finish

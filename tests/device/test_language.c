@@ -109,15 +109,15 @@ TEST(vendor_macros_are_off)
 
 TEST(feature_macros_are_the_devices)
 {
-    cl_int expected[] = {!driver_is("OpenCL 1.") && !driver_is("OpenCL 2."), device_has("cl_khr_fp16"),
-                         device_has("__opencl_c_images")};
+    cl_int expected[] = {!driver_is("OpenCL 1.") && !driver_is("OpenCL 2."), program_may_use("cl_khr_fp16"),
+                         program_may_use("__opencl_c_images")};
     clbake_buffer d_out = clbake_alloc(device, sizeof expected, &err);
     language_cl_device_macros(language, clbake_range(1), d_out, &err);
     expect_buffer(d_out, expected, CLBAKE_INT32);
 
     clbake_buffer d_x = clbake_upload(device, &(float){3}, sizeof(float), &err);
     language_cl_guarded_half(language, clbake_range(1), d_x, &err);
-    if (device_has("cl_khr_fp16"))
+    if (program_may_use("cl_khr_fp16"))
         expect_buffer(d_x, &(float){1.5f}, CLBAKE_FLOAT);
     else
         assert_fails(err, CLBAKE_NO_KERNEL, "needs cl_khr_fp16");
@@ -272,7 +272,7 @@ TEST(collectives_span_partial_warps)
     clbake_buffer d_out = clbake_alloc(device, sizeof expected, &err);
     modern_cl_collectives(modern, (clbake_grid){.dimensions = 1, .global = {N}, .local = {GROUP}},
                           clbake_upload(device, in, sizeof in, &err), d_out, &err);
-    if (device_has("__opencl_c_work_group_collective_functions") || driver_is("NVIDIA"))
+    if (program_may_use("__opencl_c_work_group_collective_functions"))
         expect_buffer(d_out, expected, CLBAKE_INT64);
     else
         assert_fails(err, CLBAKE_NO_KERNEL, "needs __opencl_c_work_group_collective_functions");
@@ -283,12 +283,12 @@ TEST(a_kernel_that_needs_more_spares_the_others)
     modern_cl *modern = load_modern();
     clbake_buffer d_x = clbake_upload(device, (float[]){0, 20, 30}, 3 * sizeof(float), &err);
     modern_cl_generic_pointers(modern, clbake_range(1), d_x, &err);
-    if (device_has("__opencl_c_generic_address_space"))
+    if (program_may_use("__opencl_c_generic_address_space"))
         expect_buffer(d_x, (float[]){23, 20, 30}, CLBAKE_FLOAT);
     else
         assert_fails(err, CLBAKE_NO_KERNEL, "__opencl_c_generic_address_space");
     modern_cl_unguarded_subgroups(modern, clbake_range(1), d_x, &err);
-    if (!device_has("__opencl_c_subgroups"))
+    if (!program_may_use("__opencl_c_subgroups"))
         assert_fails(err, CLBAKE_NO_KERNEL, "needs __opencl_c_subgroups");
     assert_ok(err);
 }

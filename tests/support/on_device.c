@@ -32,6 +32,11 @@ bool device_has(const char *feature)
     return clb_profile_has(&device->profile, feature);
 }
 
+bool program_may_use(const char *feature)
+{
+    return device_has(feature) || driver_is("NVIDIA");
+}
+
 bool driver_is(const char *platform)
 {
     return strstr(device->profile.platform_version, platform) || strstr(device->profile.platform_name, platform);

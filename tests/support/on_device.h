@@ -14,6 +14,8 @@ int fresh_error(void **state);
 #define DEVICE_TEST(name) cmocka_unit_test_setup(name, fresh_error)
 
 bool device_has(const char *feature);
+// The same, or clbake provides it there. For the features that the tests use, that is all of them on NVIDIA.
+bool program_may_use(const char *feature);
 bool driver_is(const char *platform);
 
 // A buffer of so many cl_uint.

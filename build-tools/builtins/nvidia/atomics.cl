@@ -74,7 +74,7 @@ BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
 
 #define ALL_CLASSIC(S, unused)                                                                                         \
     CLASSIC_32(S, "", atomic_) CLASSIC_32(S, "", atom_) CLASSIC_64(S, "", atom_) ATOM(S, "", float, "f", atomic_xchg, "exch.b32") \
-    CLASSIC_32(S, SYSTEM_##S, __clbake_system_) CLASSIC_64(S, SYSTEM_##S, __clbake_system_)
+    CLASSIC_32(S, SYSTEM_##S, __clbake_pascal_) CLASSIC_64(S, SYSTEM_##S, __clbake_pascal_)
 EACH_SPACE(ALL_CLASSIC, )
 
 // ---- OpenCL 2.0 and 3.0
@@ -92,7 +92,7 @@ HELPER void acquire(memory_order order, memory_scope scope)
 }
 
 #define LIST(...) __VA_ARGS__
-#define SCOPED(operation, ...) (scope == memory_scope_all_svm_devices ? __clbake_system_##operation(__VA_ARGS__) : atom_##operation(__VA_ARGS__))
+#define SCOPED(operation, ...) (scope == memory_scope_all_svm_devices ? __clbake_pascal_##operation(__VA_ARGS__) : atom_##operation(__VA_ARGS__))
 
 // The three forms of one operation: with an order and a scope, with an order, and with neither.
 #define ORDERED(R, name, parameters, arguments, value)                                                                 \
@@ -131,7 +131,7 @@ HELPER void acquire(memory_order order, memory_scope scope)
     COMPARE_EXCHANGE(E, S, T, Bits, atomic_compare_exchange_strong)                                                    \
     COMPARE_EXCHANGE(E, S, T, Bits, atomic_compare_exchange_weak)
 
-#define ANY_TYPE(S, T, Bits)                                                                                           \
+#define LOAD_AND_STORE(S, T)                                                                                           \
     BUILTIN void atomic_init(volatile S atomic_##T *p, T value) { *(volatile S T *)p = value; }                        \
     BUILTIN void atomic_store_explicit(volatile S atomic_##T *p, T value, memory_order order, memory_scope scope)      \
     {                                                                                                                  \
@@ -140,7 +140,10 @@ HELPER void acquire(memory_order order, memory_scope scope)
         acquire(order, scope);                                                                                         \
     }                                                                                                                  \
     SHORT_FORMS(void, atomic_store, (volatile S atomic_##T *p, T value), (p, value))                                   \
-    ORDERED(T, atomic_load, (volatile S atomic_##T *p), (p), *(volatile S T *)p)                                       \
+    ORDERED(T, atomic_load, (volatile S atomic_##T *p), (p), *(volatile S T *)p)
+
+#define ANY_TYPE(S, T, Bits)                                                                                           \
+    LOAD_AND_STORE(S, T)                                                                                               \
     ORDERED(T, atomic_exchange, (volatile S atomic_##T *p, T value), (p, value),                                       \
             as_##T(SCOPED(xchg, (volatile S Bits *)p, as_##Bits(value))))                                              \
     BOTH_COMPARE_EXCHANGES(global, S, T, Bits) BOTH_COMPARE_EXCHANGES(local, S, T, Bits)                               \
@@ -165,3 +168,67 @@ HELPER void acquire(memory_order order, memory_scope scope)
     }                                                                                                                  \
     SHORT_FORMS(void, atomic_flag_clear, (volatile S atomic_flag *p), (p))
 EACH_SPACE(ALL_ORDERED, )
+
+// ---- cl_ext_float_atomics
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+// Replaces the bits at `p` by an expression of `old`, and gives that. Nothing is written if they would stay the same.
+#define UPDATE(S, T, Bits, name, updated)                                                                              \
+    HELPER T name(volatile S T *p, T value, memory_scope scope)                                                        \
+    {                                                                                                                  \
+        for (Bits seen = *(volatile S Bits *)p, found;; seen = found) {                                                \
+            T old = as_##T(seen);                                                                                      \
+            Bits wanted = as_##Bits((T)(updated));                                                                     \
+            if (wanted == seen || (found = exchange_bits((volatile S Bits *)p, seen, wanted, scope)) == seen)          \
+                return old;                                                                                            \
+        }                                                                                                              \
+    }
+
+// A half is exchanged within its 32-bit word.
+#define EXCHANGE_BITS(S, unused)                                                                                       \
+    HELPER uint exchange_bits(volatile S uint *p, uint seen, uint wanted, memory_scope scope) { return SCOPED(cmpxchg, p, seen, wanted); } \
+    HELPER ulong exchange_bits(volatile S ulong *p, ulong seen, ulong wanted, memory_scope scope) { return SCOPED(cmpxchg, p, seen, wanted); } \
+    HELPER ushort exchange_bits(volatile S ushort *p, ushort seen, ushort wanted, memory_scope scope)                  \
+    {                                                                                                                  \
+        uint shift = ((ulong)p & 2) * 8;                                                                               \
+        volatile S uint *word = (volatile S uint *)(p - shift / 16);                                                   \
+        for (uint both = *word, found;; both = found)                                                                  \
+            if ((ushort)(both >> shift) != seen ||                                                                     \
+                (found = exchange_bits(word, both, both ^ (uint)(seen ^ wanted) << shift, scope)) == both)             \
+                return both >> shift;                                                                                  \
+    }
+EACH_SPACE(EXCHANGE_BITS, )
+
+#define REAL_FETCH(S, T, operation, fetch)                                                                             \
+    ORDERED(T, atomic_fetch_##operation, (volatile S atomic_##T *p, T value), (p, value), fetch)
+#define REAL_TYPE(S, T, Bits, suffix)                                                                                  \
+    UPDATE(S, T, Bits, fetch_min, __builtin_fmin##suffix(old, value)) UPDATE(S, T, Bits, fetch_max, __builtin_fmax##suffix(old, value)) \
+    REAL_FETCH(S, T, min, fetch_min((volatile S T *)p, value, scope)) REAL_FETCH(S, T, max, fetch_max((volatile S T *)p, value, scope)) \
+    REAL_FETCH(S, T, add, fetch_add((volatile S T *)p, value, scope)) REAL_FETCH(S, T, sub, fetch_add((volatile S T *)p, -value, scope))
+
+#define ALL_REALS(S, unused)                                                                                           \
+    ATOM(S, "", float, "f", atom_add, "add.f32") ATOM(S, SYSTEM_##S, float, "f", __clbake_pascal_add, "add.f32")       \
+    ATOM(S, "", double, "d", __clbake_pascal_device_add, "add.f64") ATOM(S, SYSTEM_##S, double, "d", __clbake_pascal_add, "add.f64") \
+    HELPER double atom_add(volatile S double *p, double value) { return __clbake_pascal_device_add(p, value); }        \
+    HELPER float fetch_add(volatile S float *p, float value, memory_scope scope) { return SCOPED(add, p, value); }     \
+    HELPER double fetch_add(volatile S double *p, double value, memory_scope scope) { return SCOPED(add, p, value); }  \
+    UPDATE(S, half, ushort, fetch_add, old + value) UPDATE(S, half, ushort, fetch_and_set, value)                      \
+    REAL_TYPE(S, half, ushort, f) REAL_TYPE(S, float, uint, f) REAL_TYPE(S, double, ulong, )                           \
+    LOAD_AND_STORE(S, half)                                                                                            \
+    ORDERED(half, atomic_exchange, (volatile S atomic_half *p, half value), (p, value), fetch_and_set((volatile S half *)p, value, scope))
+EACH_SPACE(ALL_REALS, )
+
+// clang declares these with an atomic_half for the value, which OpenCL C itself cannot spell.
+#define MANGLED_global "U3AS1"
+#define MANGLED_local "U3AS3"
+#define MANGLED_private ""
+#define HALF_STORE(S, name, symbol, more, parameters, arguments)                                                       \
+    BUILTIN void store_half(volatile S atomic_half *p, LIST parameters) __asm__(symbol "P" MANGLED_##S "VU7_AtomicDhS_" more); \
+    BUILTIN void store_half(volatile S atomic_half *p, LIST parameters) { name(p, LIST arguments); }
+#define HALF_STORES(S, unused)                                                                                         \
+    HALF_STORE(S, atomic_store, "_Z12atomic_store", "", (half x), (x))                                                 \
+    HALF_STORE(S, atomic_store_explicit, "_Z21atomic_store_explicit", "12memory_order", (half x, memory_order order), (x, order)) \
+    HALF_STORE(S, atomic_store_explicit, "_Z21atomic_store_explicit", "12memory_order12memory_scope",                  \
+               (half x, memory_order order, memory_scope scope), (x, order, scope))
+EACH_SPACE(HALF_STORES, )

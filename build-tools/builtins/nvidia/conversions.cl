@@ -1,16 +1,5 @@
 // Conversions that saturate or round in a given direction, which the hardware does in one instruction.
-#include "library.clh"
-
-#define VECTOR_CONVERSION(n, l, h, To, suffix, From, lower, upper)                                                     \
-    BUILTIN To##n convert_##To##n##suffix(From##n x) { return (To##n)(convert_##To##lower##suffix(x.l), convert_##To##upper##suffix(x.h)); }
-#define CONVERSION(To, suffix, From, value)                                                                            \
-    BUILTIN To convert_##To##suffix(From x) { return value; }                                                          \
-    VECTOR_CONVERSION(2, lo, hi, To, suffix, From, , ) VECTOR_CONVERSION(3, s01, s2, To, suffix, From, 2, )            \
-    VECTOR_CONVERSION(4, lo, hi, To, suffix, From, 2, 2) VECTOR_CONVERSION(8, lo, hi, To, suffix, From, 4, 4)          \
-    VECTOR_CONVERSION(16, lo, hi, To, suffix, From, 8, 8)
-
-// Assembly, because LLVM would turn the intrinsics into plain casts, which do not saturate.
-#define INSTRUCTION(To, text, out, in) ({ To result; __asm__(text " %0, %1;" : out(result) : in(x)); result; })
+#include "conversions.clh"
 
 HELPER int within(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
 

@@ -1,4 +1,4 @@
-// The asynchronous copies that libclc lacks. A 3-vector is copied as a 4-vector.
+// The asynchronous copies that libclc lacks. A 3-vector is copied as a 4-vector, and halves as their bits.
 #include "library.clh"
 
 #define COPIES(To, From, T, As)                                                                                        \
@@ -17,3 +17,7 @@
 #define THREE_WIDE(T) COPIED_AS(T##3, T##4)
 THREE_WIDE(char) THREE_WIDE(uchar) THREE_WIDE(short) THREE_WIDE(ushort) THREE_WIDE(int) THREE_WIDE(uint)
 THREE_WIDE(long) THREE_WIDE(ulong) THREE_WIDE(float) THREE_WIDE(double)
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+COPIED_AS(half, ushort) COPIED_AS(half2, ushort2) COPIED_AS(half3, ushort4) COPIED_AS(half4, ushort4)
+COPIED_AS(half8, ushort8) COPIED_AS(half16, ushort16)

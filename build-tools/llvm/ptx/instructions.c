@@ -1,13 +1,8 @@
 // The few places where LLVM's choice of PTX instruction is wrong, or slower than OpenCL allows.
 #include "llvm/ptx/ptx.h"
 
-#include "builtins/nvidia/floor.h"
-
 #include <float.h>
 #include <math.h>
-
-// An attribute of assembly, whose text LLVM does not let us read back.
-#define NEEDS_PASCAL "clbake-needs-pascal"
 
 static void replace_division(const lowering *job, LLVMValueRef division, const char *precision)
 {
@@ -37,15 +32,6 @@ static void pin_divisions(const lowering *job, LLVMValueRef function)
     }
 }
 
-static void mark_system_atomics(LLVMValueRef function)
-{
-    FOR_INSTRUCTIONS (instruction, function)
-        if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-            LLVMAddCallSiteAttribute(
-                instruction, LLVMAttributeFunctionIndex,
-                LLVMCreateStringAttribute(LLVMGetGlobalContext(), NEEDS_PASCAL, sizeof NEEDS_PASCAL - 1, "", 0));
-}
-
 void pin_instructions(const lowering *job)
 {
     FOR_FUNCTIONS (function, job->module) {
@@ -56,8 +42,6 @@ void pin_instructions(const lowering *job)
                 function, LLVMGetIntrinsicDeclaration(job->module, LLVMLookupIntrinsicID("llvm.rint", 9), &type, 1));
         if (after(name_of(function), "__nv_"))
             pin_divisions(job, function);
-        if (after(source_name_of(function), "__clbake_system_"))
-            mark_system_atomics(function);
     }
 }
 
@@ -104,14 +88,4 @@ void choose_instructions(const lowering *job, LLVMValueRef function)
         else
             choose_division(job, instruction);
     }
-}
-
-unsigned oldest_processor_for(LLVMModuleRef module)
-{
-    FOR_FUNCTIONS (function, module)
-        FOR_INSTRUCTIONS (instruction, function)
-            if (LLVMIsACallInst(instruction) && LLVMGetCallSiteStringAttribute(instruction, LLVMAttributeFunctionIndex,
-                                                                               NEEDS_PASCAL, sizeof NEEDS_PASCAL - 1))
-                return PTX_PASCAL_SM;
-    return PTX_SM;
 }

@@ -34,16 +34,22 @@ static void define_function(LLVMModuleRef module, const char *name, LLVMValueRef
     force_inline(function);
 }
 
+static void define_local_words(LLVMModuleRef module, const char *function, unsigned count)
+{
+    LLVMTypeRef type = LLVMArrayType(LLVMInt64Type(), count);
+    LLVMValueRef words = LLVMAddGlobalInAddressSpace(module, type, format("%s_words", function), LOCAL_SPACE);
+    LLVMSetInitializer(words, LLVMGetUndef(type));
+    define_function(module, function, words);
+}
+
 // The device library's side of these is in builtins/nvidia/library.clh.
 static void define_library_hooks(const lowering *job)
 {
     LLVMModuleRef module = job->module;
     define_function(module, "__clbake_fast_math", LLVMConstInt(LLVMInt32Type(), job->fast_math, false));
     define_function(module, "__clbake_exact_division", LLVMConstInt(LLVMInt32Type(), job->exact_division, false));
-    LLVMTypeRef words = LLVMArrayType(LLVMInt64Type(), SCRATCH_WORDS);
-    LLVMValueRef scratch = LLVMAddGlobalInAddressSpace(module, words, "__clbake_scratch_words", LOCAL_SPACE);
-    LLVMSetInitializer(scratch, LLVMGetUndef(words));
-    define_function(module, "__clbake_scratch", scratch);
+    define_local_words(module, "__clbake_scratch", SCRATCH_WORDS);
+    define_local_words(module, LOCAL_ANCHOR, 1);
     if (job->flush_denormals)
         LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, "nvvm-reflect-ftz", strlen("nvvm-reflect-ftz"),
                           LLVMValueAsMetadata(LLVMConstInt(LLVMInt32Type(), 1, false)));
@@ -64,12 +70,8 @@ static void unify_functions(const lowering *job)
             LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                     LLVMCreateStringAttribute(LLVMGetGlobalContext(), denormals, sizeof denormals - 1,
                                                               flush, sizeof flush - 1));
-        if (LLVMGetLinkage(function) != LLVMLinkOnceODRLinkage)
-            continue;
-        // clang marks all assembly as convergent, which stops loops from unrolling. The libraries' is not.
-        FOR_INSTRUCTIONS (instruction, function)
-            if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-                LLVMRemoveCallSiteEnumAttribute(instruction, LLVMAttributeFunctionIndex, attribute_kind("convergent"));
+        if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage)
+            mark_library_assembly(function);
     }
 }
 
@@ -155,7 +157,8 @@ static void make_right(lowering *job)
         run_passes(job->module, "function(sroa),always-inline,globaldce,function(sroa,instsimplify)", NULL);
     lower_images(job);
     lower_printf(job);
-    LLVMStripModuleDebugInfo(job->module);
+    if (!job->debug)
+        LLVMStripModuleDebugInfo(job->module);
     remove_unused(job);
     annotate_group_sizes(job);
 }
@@ -175,22 +178,23 @@ static void start(void)
 }
 
 // In any smaller code model, LLVM turns tables of pointers into tables of distances, which PTX cannot hold.
-static LLVMTargetMachineRef create_machine(const lowering *job, unsigned sm)
+static LLVMTargetMachineRef create_machine(const lowering *job, ptx_requirements target)
 {
-    return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), LLVMGetTarget(job->module), format("sm_%u", sm),
-                                   format("+ptx%d", PTX_ISA), LLVMCodeGenLevelAggressive, LLVMRelocDefault,
-                                   LLVMCodeModelLarge);
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), LLVMGetTarget(job->module),
+                                   format("sm_%u", target.sm), format("+ptx%u", target.isa), LLVMCodeGenLevelAggressive,
+                                   LLVMRelocDefault, LLVMCodeModelLarge);
 }
 
 static void write_ptx(lowering *job)
 {
-    LLVMTargetMachineRef machine = create_machine(job, oldest_processor_for(job->module));
-    run_passes(job->module, "function(scalarizer)", machine);
+    run_passes(job->module, "function(scalarizer)", NULL);
+    LLVMTargetMachineRef machine = create_machine(job, requirements_of(job->module));
     FOR_FUNCTIONS (function, job->module) {
         choose_instructions(job, function);
         if (is_unresolved(function))
             report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
     }
+    pad_local_variables(job->module);
     name_for_joining(job);
     lay_out_tables(job->module);
     char *message = NULL;
@@ -208,7 +212,7 @@ static void write_ptx(lowering *job)
 static void lower(lowering *job)
 {
     make_right(job);
-    LLVMTargetMachineRef machine = create_machine(job, PTX_SM);
+    LLVMTargetMachineRef machine = create_machine(job, (ptx_requirements){PTX_SM, PTX_ISA});
     run_passes(job->module,
                job->unoptimised ? "default<O0>,function(sroa,instsimplify,simplifycfg),globaldce" : "default<O3>",
                machine);

@@ -16,14 +16,23 @@ void pin_instructions(const lowering *job);
 void choose_instructions(const lowering *job, LLVMValueRef function);
 // Picks the divisions early, so that no optimiser can fold one.
 void settle_divisions(const lowering *job, LLVMValueRef function);
-// The lowest compute capability that has all of an optimised module's instructions.
-unsigned oldest_processor_for(LLVMModuleRef module);
+
+// Before inlining, for each function of the libraries.
+void mark_library_assembly(LLVMValueRef function);
+// The lowest compute capability and PTX version that have all of an optimised module's instructions.
+typedef struct ptx_requirements {
+    unsigned sm, isa;
+} ptx_requirements;
+ptx_requirements requirements_of(LLVMModuleRef module);
 
 // Leaves out the kernels whose tables PTX cannot hold. The others' are laid out after optimising, and the text that is
 // then written needs resolve_stand_ins.
 void check_tables(lowering *job);
 void lay_out_tables(LLVMModuleRef module);
 buffer resolve_stand_ins(const char *ptx);
+// Keeps local variables off address 0 in a module that calls to_local, which alone uses the variable of this name.
+#define LOCAL_ANCHOR "__clbake_anchor"
+void pad_local_variables(LLVMModuleRef module);
 
 // Adds to nvvm.annotations, which is how the code generator learns about a kernel.
 void annotate(LLVMValueRef kernel_function, const char *key, unsigned long long value);

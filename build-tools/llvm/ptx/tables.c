@@ -165,3 +165,25 @@ buffer resolve_stand_ins(const char *ptx)
     buffer_add(&resolved, ptx, strlen(ptx));
     return resolved;
 }
+
+void pad_local_variables(LLVMModuleRef module)
+{
+    values variables = {0};
+    bool has_anchor = false;
+    FOR_GLOBALS (variable, module)
+        if (after(name_of(variable), LOCAL_ANCHOR))
+            has_anchor = true;
+        else if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == LOCAL_SPACE)
+            PUSH(&variables, variable);
+    for (size_t i = 0; has_anchor && i < variables.count; i++) {
+        LLVMValueRef variable = variables.items[i];
+        unsigned padding = LLVMPreferredAlignmentOfGlobal(LLVMGetModuleDataLayout(module), variable);
+        LLVMTypeRef bytes = LLVMArrayType(LLVMInt8Type(), padding + (unsigned)size_of(variable));
+        LLVMValueRef padded = add_variable_like(variable, bytes, format("%s_padded", name_of(variable)));
+        LLVMSetInitializer(padded, LLVMGetUndef(bytes));
+        LLVMSetLinkage(padded, LLVMGetLinkage(variable));
+        LLVMValueRef offset = LLVMConstInt(LLVMInt64Type(), padding, false);
+        LLVMReplaceAllUsesWith(variable, LLVMConstInBoundsGEP2(LLVMInt8Type(), padded, &offset, 1));
+        LLVMDeleteGlobal(variable);
+    }
+}

@@ -1,8 +1,14 @@
 // PTX, for NVIDIA's driver.
 #include "targets/nvidia/nvidia.h"
 
-// What the device library provides of OpenCL C 2.0.
-#define PROVIDED (OPENCL_2_FEATURES & ~(ONLY(READ_WRITE_IMAGES) | ONLY(PIPES) | ONLY(DEVICE_ENQUEUE)))
+// The features from `first` to `last`.
+#define RANGE(first, last) ((ONLY(last) << 1) - ONLY(first))
+// What the device library provides, though the driver's own compiler does not.
+#define PROVIDED                                                                                                       \
+    ((OPENCL_2_FEATURES & ~(ONLY(READ_WRITE_IMAGES) | ONLY(PIPES) | ONLY(DEVICE_ENQUEUE))) | ONLY(FP16) |              \
+     RANGE(FLOAT_ATOMICS, FP64_LOCAL_MIN_MAX) | RANGE(SUB_GROUPS, SUB_GROUP_ROTATE))
+// These need sm_60, so a source that can do without them gets an image for older cards too.
+#define FROM_PASCAL (ONLY(FP16) | ONLY(FP64_GLOBAL_ADD) | ONLY(FP64_LOCAL_ADD))
 
 #define REPORTED_ARCHITECTURE "sm_80"
 
@@ -28,9 +34,11 @@ static strings libraries(void)
 const family ptx_family = {
     .backend = "ptx",
     // The driver's compiler fuses across statements too. Unlike plain `fast`, this obeys FP_CONTRACT OFF.
-    .clang_arguments = {"-nogpulib", "--cuda-path=/nonexistent", "-Xclang", "-ffp-contract=fast-honor-pragmas"},
+    // PTX with more debug information than its lines could not be optimised.
+    .clang_arguments = {"-nogpulib", "--cuda-path=/nonexistent", "-Xclang", "-ffp-contract=fast-honor-pragmas",
+                        "-Xclang", "-debug-info-kind=line-directives-only"},
     .triple_64 = "nvptx64-nvidia-nvcl",
-    .always = COMMON_FEATURES | PROVIDED,
+    .always = COMMON_FEATURES | (PROVIDED & ~FROM_PASCAL),
     .provided = PROVIDED,
     .never = ALL_FEATURES & ~(COMMON_FEATURES | PROVIDED),
     .versions = {300, 120},

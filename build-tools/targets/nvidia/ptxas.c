@@ -38,6 +38,8 @@ static buffer run_ptxas(const stage *self)
     const char *input = scratch_file("kernels.ptx", self->input), *output = scratch_path("kernels.cubin");
     command ptxas = {0};
     ADD(&ptxas.argv, tool_path(&ptxas_tool), format("-arch=%s", job->architecture), "-o", output, input);
+    if (options_of(job->from)->debug)
+        PUSH(&ptxas.argv, "--generate-line-info");
     if (job->notes)
         PUSH(&ptxas.argv, "-v");
     outcome result = run(ptxas);
