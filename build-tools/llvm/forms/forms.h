@@ -18,6 +18,7 @@ typedef struct fast_form {
 
 typedef struct form_set {
     const char *kernel;
+    bool any_settled;       // the module is no longer as clang made it
     ARRAY(fast_form) forms; // a launch takes the first that fits it
     obstacle obstacle;      // to having more
 } form_set;
@@ -41,5 +42,9 @@ obstacle settle_rounding(LLVMValueRef kernel_function, const form_machine *machi
 
 // For a kernel whose rounding is settled, before any library is linked. It is left as it is.
 form_set make_forms(LLVMValueRef kernel_function, const form_machine *machine);
+
+// For any optimised kernel on a GPU. LLVM leaves a loop rolled if counting its trips takes a division, as where it
+// steps by the range's size; each trip then waits for its own loads.
+void unroll_strided_loops(LLVMValueRef function);
 
 #endif

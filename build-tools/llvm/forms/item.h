@@ -76,9 +76,9 @@ typedef ARRAY(LLVMBasicBlockRef) block_list;
 bool is_in_loop(const control_flow *flow, LLVMBasicBlockRef block, LLVMBasicBlockRef loop);
 unsigned loop_depth(const control_flow *flow, LLVMBasicBlockRef block);
 
-// A loop's instructions that do work, and how many of them load from global memory.
+// A loop's instructions that do work, those that load from global memory, and calls that do more than compute.
 typedef struct loop_size {
-    unsigned instructions, loads;
+    unsigned instructions, loads, calls;
 } loop_size;
 loop_size measure_loop(const control_flow *flow, LLVMBasicBlockRef loop);
 

@@ -1,7 +1,7 @@
 // Measuring and unrolling loops.
 #include "llvm/forms/item.h"
 
-#include "llvm/lower/lower.h"
+#include "llvm/lower/effects.h"
 
 enum {
     MOST_COPIES = 64,
@@ -63,6 +63,8 @@ loop_size measure_loop(const control_flow *flow, LLVMBasicBlockRef loop)
             continue;
         FOR_BLOCK (instruction, block) {
             size.instructions += weight_of(instruction);
+            LLVMValueRef callee = callee_of(instruction);
+            size.calls += LLVMIsACallInst(instruction) && !(callee && effect_of_builtin(callee) == EFFECT_NONE);
             size.loads += loads_from_a_buffer(instruction);
         }
     }
@@ -120,6 +122,20 @@ static unsigned enough_for_loads(loop_size size, unsigned trips, unsigned loads)
 void unroll_for_loads(LLVMValueRef function, unsigned loads)
 {
     unroll_each(function, enough_for_loads, loads, &(bool){false});
+}
+
+static unsigned a_few_if_simple(loop_size size, unsigned trips, unsigned largest)
+{
+    return size.loads && !trips && !size.calls && size.instructions <= largest ? LEFT_OVER_COPIES : 0;
+}
+
+void unroll_strided_loops(LLVMValueRef function)
+{
+    enum { LARGEST_TRIP = 40 };
+    bool any = false;
+    run_function_passes(function, "loop-simplify,lcssa");
+    unroll_each(function, a_few_if_simple, LARGEST_TRIP, &any);
+    run_function_passes(function, "instsimplify,simplifycfg");
 }
 
 void forbid_more_unrolling(LLVMValueRef function, const pointer_map *headers)

@@ -100,7 +100,10 @@ static form_set settle_and_make_forms(const lowering *job, LLVMModuleRef module)
             made = make_forms(*function, machine);
     }
     if (!job->with_forms || found.kernels.count != 1)
-        return (form_set){0};
+        made = (form_set){0};
+    made.any_settled = settled.count > 0;
+    if (!made.forms.count && !made.obstacle.reason)
+        return made;
     made.kernel = found.kernels.items[0].name;
     made.obstacle.where = made.obstacle.where ? made.obstacle.where : found.kernels.items[0].function;
     return made;
@@ -119,6 +122,14 @@ static void lower_forms(const lowering *job, form_set made, lowered_slice *repor
     }
 }
 
+static bool lost_a_kernel(const lowering *done)
+{
+    FOR_EACH (each, done->kernels)
+        if (!each->function)
+            return true;
+    return done->failed;
+}
+
 lowered_slice lower_slice(const lowering *job, buffer bitcode)
 {
     LLVMModuleRef module = parse_module(bitcode);
@@ -130,6 +141,11 @@ lowered_slice lower_slice(const lowering *job, buffer bitcode)
                              made.forms.count ? "fewer fast forms" : "no fast form", job->backend->forms->name,
                              made.obstacle.reason));
     lowering plain = lower_module(&settings, module);
+    // Settling optimises a little, and so may make what a back end cannot take.
+    if (made.any_settled && lost_a_kernel(&plain)) {
+        plain = lower_module(job, parse_module(bitcode));
+        made = (form_set){0};
+    }
     lowered_slice report = {.errors = plain.errors, .remarks = plain.remarks};
     FOR_EACH (each, plain.kernels)
         if (!each->function)
