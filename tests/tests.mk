@@ -1,8 +1,8 @@
 # The tests and the linters.
 .PHONY: test matrix conformance conformance-programs darktable-bundles fuzz fuzzers lint format gpu-kit
 
-SETUP_FOR_test := test
-SETUP_FOR_matrix := windows test
+SETUP_FOR_test := test remote
+SETUP_FOR_matrix := windows test remote
 SETUP_FOR_conformance := test suites
 SETUP_FOR_gpu-kit := test suites bench
 SETUP_FOR_lint := test lint windows bench

@@ -1,7 +1,8 @@
-// A 2D wave solver: a struct argument, a range with an offset, and a header shared with the kernel.
+// A 2D wave solver: a struct argument, a range with an offset, a header shared with the kernel, and several devices.
 #include "../../kernels/wave.h"
 #include "../example.h"
-#include "wave_cl.h"
+#include "strips.h"
+#include "watch.h"
 
 #include <math.h>
 
@@ -33,20 +34,39 @@ static float *solve_serially(wave_cl_medium m, float *now, float *field, size_t 
     return now;
 }
 
-static clbake_buffer solve_on(clbake_device *device, wave_cl *kernels, wave_cl_medium m, const float *calm,
-                              size_t steps, clbake_error *err)
+// WAVE_PATIENCE, or else a minute if there are remote devices. A local one may be as slow as it likes.
+static double patience(void)
 {
-    size_t bytes = (size_t)m.width * m.width * sizeof(float);
-    clbake_buffer d_fields[2] = {clbake_upload(device, calm, bytes, err), clbake_upload(device, calm, bytes, err)};
-    clbake_grid inner = clbake_range2(m.width - 2, m.width - 2);
-    inner.offset[0] = inner.offset[1] = 1;
+    const char *given = getenv("WAVE_PATIENCE");
+    if (!given)
+        return getenv("POCL_REMOTE0_PARAMETERS") ? 60 : 0;
+    char *end = NULL;
+    double seconds = strtod(given, &end);
+    if (end == given || *end || !(seconds >= 0)) {
+        fprintf(stderr, "WAVE_PATIENCE is '%s', and must be a number of seconds\n", given);
+        exit(2);
+    }
+    return seconds;
+}
+
+// With no names, the default device does it all.
+static void solve_on_devices(strips *all, char **names, size_t steps, float *field, clbake_error *err)
+{
+    for (size_t i = 0; i < all->count; i++) {
+        all->items[i].device = clbake_open(&(clbake_options){.device = names ? names[i] : NULL}, err);
+        watch_device(all->items[i].device);
+        watch_progress();
+    }
+    strips_start(all, err);
     for (size_t step = 0; step < steps && !err->status; step++) {
-        wave_cl_step_wave(kernels, inner, m, drive_at(step), d_fields[step % 2], d_fields[1 - step % 2], err);
+        strips_compute(all, drive_at(step), err);
+        strips_exchange(all, err);
         if (step % 64 == 63)
-            clbake_finish(device, err); // so that the progress shown is the device's
+            strips_finish(all, err); // so that the progress shown is the devices'
+        watch_progress();
         show_progress("device", step + 1, steps);
     }
-    return d_fields[steps % 2];
+    strips_gather(all, field, err);
 }
 
 // A PPM picture: crests red, troughs blue.
@@ -66,8 +86,16 @@ static bool write_picture(const char *path, const float *field, size_t side)
 
 int main(int argc, char **argv)
 {
-    const char *usage = "wave [SIDE [STEPS [PICTURE.ppm]]]", *picture = argc > 3 ? argv[3] : "wave.ppm";
+    enum { FIRST_DEVICE = 4 };
+    const char *usage = "wave [SIDE [STEPS [PICTURE.ppm [DEVICE...]]]]", *picture = argc > 3 ? argv[3] : "wave.ppm";
     size_t side = example_size(argv, 1, 512, 8, 16384, usage), steps = example_size(argv, 2, 600, 1, 100000, usage);
+    size_t named = argc > FIRST_DEVICE ? (size_t)argc - FIRST_DEVICE : 0;
+    if (named > side - 2 || named > MOST_DEVICES) {
+        fprintf(stderr, "%zu devices are too many: each needs one of the %zu inner rows, and the limit is %d\n", named,
+                side - 2, MOST_DEVICES);
+        return 2;
+    }
+    double longest_silence = patience();
     wave_cl_medium m = {.width = (cl_uint)side,
                         .source = {{(cl_int)side / 3, (cl_int)side / 4}},
                         .courant_squared = 0.25f,
@@ -76,20 +104,25 @@ int main(int argc, char **argv)
     float *expected = solve_serially(m, fields, fields + side * side, steps);
 
     clbake_error err = {0};
-    clbake_load_info loaded = {0};
-    clbake_device *device = NULL;
-    if (!example_is_serial()) {
-        device = clbake_open(NULL, &err);
-        wave_cl *kernels = wave_cl_load_with(device, &(clbake_load_options){.info = &loaded}, &err);
-        clbake_buffer d_field = solve_on(device, kernels, m, shown, steps, &err);
-        clbake_download(d_field, shown, &err);
-        clbake_verify(d_field, expected, &(clbake_tolerance){.absolute = 1e-3}, NULL, &err);
+    strips all = {m, example_array(named + 1, sizeof(strip)), .count = named ? named : 1};
+    if (named || !example_is_serial()) {
+        watch_start(longest_silence);
+        solve_on_devices(&all, named ? argv + FIRST_DEVICE : NULL, steps, shown, &err);
+        watch_no_devices();
+        clbake_compare(shown, expected, side * side, &(clbake_tolerance){.absolute = 1e-3}, NULL, &err);
     }
-    bool drawn = !err.status && write_picture(picture, device ? shown : expected, side);
+    bool drawn = !err.status && write_picture(picture, all.items->device ? shown : expected, side);
     if (drawn)
         printf("the field after %zu steps is in %s\n", steps, picture);
     else if (!err.status)
         perror(picture);
+    for (const strip *each = all.items; each < all.items + named && !err.status; each++)
+        printf("rows %zu to %zu on device %u:%u\n", each->first_row, each->first_row + each->rows - 1,
+               clbake_info(each->device)->platform_number, clbake_info(each->device)->device_number);
+    for (size_t i = 1; i < named; i++)
+        clbake_close(all.items[i].device);
+    int status = example_finish(all.items->device, &all.items->loaded, &err) || !drawn;
+    free(all.items);
     free(fields);
-    return example_finish(device, &loaded, &err) || !drawn;
+    return status;
 }

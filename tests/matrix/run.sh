@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Runs each example, copied alone to an empty folder, on each target, and prints a table.
-#   run.sh [TARGET...]    of serial, pocl3, pocl7, intel, oclgrind, nvidia, wine-serial and wine; by default all
+#   run.sh [TARGET...]    of serial, pocl3, pocl7, intel, oclgrind, remote, nvidia, wine-serial and wine; by default all
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../support/results.sh"
-[ $# -gt 0 ] || set -- serial pocl3 pocl7 intel oclgrind nvidia wine-serial wine
+[ $# -gt 0 ] || set -- serial pocl3 pocl7 intel oclgrind remote nvidia wine-serial wine
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export CLBAKE_CACHE=$work/cache WINEPREFIX=$BUILD/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml='

@@ -2,7 +2,7 @@
 # Runs a command with one OpenCL driver alone in view.
 #   driver.sh NAME COMMAND...   exits with 77, and says what to install, if the driver is missing
 #   driver.sh --image NAME      prints the kind of image that the driver should get from a default bundle
-# NAME is pocl3, pocl7, intel, oclgrind, rusticl, nvidia, or none for a machine without drivers.
+# NAME is pocl3, pocl7, intel, oclgrind, rusticl, nvidia, remote, or none for a machine without drivers.
 set -euo pipefail
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 deps=$(realpath -m "${DEPS:-$root/.deps}")
@@ -10,7 +10,7 @@ deps=$(realpath -m "${DEPS:-$root/.deps}")
 if [ "$1" = --image ]; then
     case $2 in
     pocl3 | oclgrind) echo spir ;;
-    pocl7 | intel) echo spirv ;;
+    pocl7 | intel | remote) echo spirv ;;
     nvidia) echo ptx ;;
     esac
     exit
@@ -32,6 +32,7 @@ none) export OCL_ICD_VENDORS=/nonexistent ;;
 pocl3) use /etc/OpenCL/vendors/pocl.icd "Debian's pocl-opencl-icd" ;;
 pocl7) use "$deps/pocl/etc/OpenCL/vendors" "make setup, with micromamba or conda on the PATH" ;;
 intel) use "$deps/intel/etc/OpenCL/vendors" "make setup, with micromamba or conda on the PATH" ;;
+remote) set -- "$root/tests/support/servers.sh" 1 "$@" ;;
 rusticl)
     use /etc/OpenCL/vendors/rusticl.icd "Debian's mesa-opencl-icd"
     export RUSTICL_ENABLE=llvmpipe
