@@ -20,11 +20,11 @@ debian_packages() {
         [ "$LLVM" != 15 ] || echo llvm-spirv-15 rocm-device-libs
         echo "lld-$LLVM" libigc1 libigdfcl1 patchelf
         ;;
-    test) echo bats jq clangd libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
+    test) echo bats jq libamd-comgr-dev clangd libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
     lint) echo clang-format-15 clang-tidy-15 shellcheck groff-base flake8 mypy ;;
     remote) echo iproute2 ;;
     bare) echo debootstrap ;;
-    suites) echo libamd-comgr-dev libegl1 ;;
+    suites) echo libegl1 ;;
     windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 ;;
     bench) echo libclblast-dev python3-pyopencl ;;
     llvm19) echo clang-19 llvm-19 llvm-19-dev libclang-19-dev ;;

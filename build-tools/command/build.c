@@ -38,7 +38,8 @@ int run_compile(const char *const *words)
 {
     compile_options given = parse_compile_options(words, "compile");
     request *asked = &given.request;
-    if (asked->targets.count != 1 || request_has_target(asked, &source_target) || *asked->variants.items[0].name)
+    if (asked->targets.count - asked->fallback_count != 1 || request_has_target(asked, &source_target) ||
+        *asked->variants.items[0].name)
         usage_error("compile makes one image, for one target; for several, for source or for --variant, use build");
     request_one_image(asked);
     if (given.only_preprocess)

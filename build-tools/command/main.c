@@ -16,7 +16,8 @@ static const char compiling_help[] =
     "  -WNAME, -Wno-NAME       clang's warning options, such as -Wall and -Werror=NAME\n"
     "  -o FILE                 the output; - is standard output\n"
     "  -E                      with compile, only preprocess\n"
-    "  --target LIST           of spirv, spir, ptx, sm_NN, native and source; by default spirv,spir,ptx\n"
+    "  --target LIST           of spirv, spir, ptx, sm_NN, amd, gfxNNN, intel, intel:NAME, native and source;\n"
+    "                          by default spirv,spir,ptx\n"
     "  --variant NAME:OPTIONS  a configuration to choose by name at load; may be repeated\n"
     "  --require FEATURE       take a feature such as cl_khr_fp64 for granted; may be repeated\n"
     "  --device DEVICE         compile for this device of this machine\n"
@@ -34,7 +35,7 @@ static const struct command_entry {
     bool compiles;
 } commands[] = {
     {"check", run_check, "K.cl... [OPTIONS]", "report errors in each file; write nothing", true},
-    {"compile", run_compile, "K.cl... [--target spirv|spir|ptx|sm_NN] -o OUT [OPTIONS]", "make one plain image", true},
+    {"compile", run_compile, "K.cl... [--target TARGET] -o OUT [OPTIONS]", "make one plain image", true},
     {"build", run_build, "K.cl... [--target LIST] -o K.clb [OPTIONS]", "make a bundle of images", true},
     {"compile-commands", run_compile_commands, "K.cl... -o compile_commands.json [OPTIONS]",
      "add the files to a compilation database, for clangd", true},

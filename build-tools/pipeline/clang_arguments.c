@@ -50,6 +50,8 @@ buffer device_prelude(const compilation *subject)
     for (feature f = 0; f < FEATURE_COUNT; f++)
         for (const char *const *macro = feature_table[f].macros; (hidden & ONLY(f)) && *macro; macro++)
             buffer_print(&text, "#undef %s\n", *macro);
+    if (subject->exploration->family->prelude)
+        buffer_print(&text, "%s", subject->exploration->family->prelude);
     return text;
 }
 

@@ -214,7 +214,7 @@ const char *audience_of(const compilation *subject)
     if (search->device)
         return search->device->name;
     unsigned version = subject->devices.version;
-    const char *devices = search->family->never ? format("the %s target", search->family->backend) : "devices";
+    const char *devices = search->family->never ? format("the %s target", family_name(search->family)) : "devices";
     if (version != search->family->versions[0])
         devices = format("%s of OpenCL %u.%u", devices, version / 100, version / 10 % 10);
     if (subject->devices.off)

@@ -97,9 +97,10 @@ static void report_omission(program *built, const compilation *compiled, const k
         return;
     const char *name = kernel->entry.name, *reason = kernel->entry.omitted;
     bool device_lacks = search->device && (kernel->missing & compiled->devices.off);
-    const char *refuser = device_lacks ? search->device->name : format("the %s target", search->family->backend);
+    const char *refuser = device_lacks ? search->device->name : format("the %s target", family_name(search->family));
     place where = locate(built, kernel->omitted_at);
-    if (search->strict || !any_image_has(built, search->variant, name))
+    bool is_required = search->strict && !(kernel->missing & search->family->not_in_hardware);
+    if (is_required || !any_image_has(built, search->variant, name))
         diagnose(&built->diagnostics, "error", where,
                  format("kernel '%s' cannot be built for %s: %s%s", name, refuser, reason,
                         device_lacks ? " (--require FEATURE takes one for granted)" : ""));
@@ -122,7 +123,7 @@ static void report_empty_exploration(program *built, const exploration *empty)
         spared |= other->variant == empty->variant && any_built(other) && !empty->strict;
     const char *reason = empty->unfit ? empty->unfit : "the source refuses its devices with #error";
     const char *message =
-        format("the %s target %s: %s", empty->family->backend, spared ? "is left out" : "cannot be built", reason);
+        format("the %s target %s: %s", family_name(empty->family), spared ? "is left out" : "cannot be built", reason);
     if (spared)
         warn(built, empty->variant, (place){.file = built->files.items[0]}, message);
     else if (empty->unfit)

@@ -19,11 +19,13 @@ static exploration *exploration_for(program *built, const variant *chosen, const
 {
     const request *asked = built->request;
     const clb_profile *device = wanted->kind == &native_target ? asked->native_device : asked->device;
+    const target_kind *kind = wanted->kind;
+    const family *shared = kind->family ? kind->family : kind->family_for(wanted->architecture);
     FOR_EACH (each, built->explorations)
-        if (each->variant == chosen && each->family == wanted->kind->family && each->device == device)
+        if (each->variant == chosen && each->family == shared && each->device == device)
             return each;
     // Debug information describes a program as a whole.
-    exploration fresh = {asked, chosen, wanted->kind->family, device,
+    exploration fresh = {asked, chosen, shared, device,
                          .one_slice = asked->goal == MAKE_ONE_IMAGE || chosen->options.debug};
     fresh.unfit = why_unfit(&fresh);
     PUSH(&built->explorations, fresh);

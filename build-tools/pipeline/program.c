@@ -63,9 +63,12 @@ static void make_images(program *built)
     progress_expect(jobs.count);
     side_by_side(make_one_image, jobs.items, jobs.count, sizeof *jobs.items);
     FOR_EACH (job, jobs) {
-        (void)APPEND(built->bundle.images, built->bundle.image_count, job->image);
+        if (!job->serves_no_device)
+            (void)APPEND(built->bundle.images, built->bundle.image_count, job->image);
         buffer_print(&built->diagnostics.text, "%s", buffer_text(job->notes));
     }
+    if (!built->bundle.image_count)
+        fatal("%s needs what the target's devices lack", built->request->sources.items[0]);
 }
 
 static void run_steps(program *built)
@@ -93,9 +96,13 @@ void program_build(program *built)
     // An unreadable or oversized source is refused before any tool starts.
     FOR_EACH (source, asked->sources)
         read_file(*source, LARGEST_SOURCE);
-    FOR_EACH (wanted, asked->targets)
-        if (kind_of_code(asked, wanted)->prepare)
-            kind_of_code(asked, wanted)->prepare(wanted);
+    FOR_EACH (wanted, asked->targets) {
+        const target_kind *code = kind_of_code(asked, wanted);
+        if (code != wanted->kind && wanted->kind->prepare)
+            wanted->kind->prepare(wanted);
+        if (code->prepare)
+            code->prepare(wanted);
+    }
     stages *shared = stages_begin();
     plan_explorations(built, shared);
     progress_begin("jobs");

@@ -11,6 +11,11 @@ void request_add_targets(request *asked, const char *list)
             usage_error("unknown target '%s'; the targets are %s", *name, target_spellings());
     if (!names.count)
         usage_error("--target needs at least one target");
+    for (size_t i = 0; i < asked->targets.count; i++) {
+        const target_kind *fallback = asked->targets.items[i].kind->fallback;
+        if (fallback && !request_has_target(asked, fallback))
+            asked->fallback_count += add_targets_named(asked, fallback->name);
+    }
 }
 
 bool request_has_target(const request *asked, const target_kind *kind)
@@ -34,6 +39,7 @@ void request_one_image(request *asked)
 {
     asked->goal = MAKE_ONE_IMAGE;
     asked->targets_named = true;
+    asked->targets.count -= asked->fallback_count;
     if (!asked->device)
         asked->device = portable_profile(options_standard(&asked->variants.items[0].options));
 }

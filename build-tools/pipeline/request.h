@@ -24,6 +24,7 @@ typedef struct request {
     strings sources;
     ARRAY(variant) variants;
     ARRAY(target) targets;
+    size_t fallback_count;            // the last targets were not asked for, but stand behind others
     bool targets_named;               // then a kernel that one cannot take is an error
     const clb_profile *device;        // portable images are for this alone; NULL for all devices
     const clb_profile *native_device; // for the native target

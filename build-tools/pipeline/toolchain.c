@@ -8,11 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// clang and the translator must match the LLVM that clbake-lower is linked to. The build defines CLBAKE_LLVM.
-#define QUOTED(x) #x
-#define VERSIONED(name, version) name QUOTED(version)
-#define MATCHING(name) VERSIONED(name, CLBAKE_LLVM)
-
 const tool describe_tool = {.file = "clbake-describe"};
 const tool lower_tool = {.file = "clbake-lower"};
 const tool clang_tool = {MATCHING("clang-"), "CLBAKE_CLANG", .package = MATCHING("Debian's clang-")};

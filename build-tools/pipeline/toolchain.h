@@ -4,6 +4,11 @@
 
 #include "support/process.h"
 
+// LLVM's tools must match the LLVM that clbake-lower is linked to. The build defines CLBAKE_LLVM.
+#define QUOTED(x) #x
+#define VERSIONED(name, version) name QUOTED(version)
+#define MATCHING(name) VERSIONED(name, CLBAKE_LLVM)
+
 // It is looked for in helpers/ beside the command, and unless it is clbake's own, in these places too.
 typedef struct tool {
     const char *file;

@@ -9,6 +9,8 @@
     WITH_BACKEND(spir)                     \
     WITH_BACKEND(ptx)                      \
     TARGET(cubin)                          \
+    WITH_BACKEND(amd)                      \
+    TARGET(intel)                          \
     TARGET(native)                         \
     TARGET(source)
 // clang-format on

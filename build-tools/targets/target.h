@@ -11,7 +11,8 @@ typedef struct image_job {
     const compilation *compilation;
     const target *target;
     clb_image image;
-    buffer notes; // for -v
+    buffer notes;          // for -v
+    bool serves_no_device; // then the bundle does not get it
 } image_job;
 
 typedef struct target_kind {
@@ -39,6 +40,11 @@ typedef struct target_kind {
 
     // A module's code as text, for `clbake disassemble`. NULL where only the driver knows the format.
     buffer (*disassemble)(const clb_image *image, buffer code);
+
+    // In place of `family`, for a kind whose architectures each have their own.
+    const family *(*family_for)(const char *architecture);
+    // A kind that a bundle gets too, for the devices that refuse this one. May be NULL.
+    const struct target_kind *fallback;
 } target_kind;
 
 #define DECLARE_TARGET(name) extern const target_kind name##_target;

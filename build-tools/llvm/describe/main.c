@@ -23,7 +23,11 @@ static bool is_clangs_own(CXCursor cursor)
     CXSourceLocation where = clang_getCursorLocation(cursor);
     CXFile file = NULL;
     clang_getExpansionLocation(where, &file, NULL, NULL, NULL);
-    return !file || (clang_Location_isInSystemHeader(where) && strstr(take(clang_getFileName(file)), "/opencl-c"));
+    if (!file || !clang_Location_isInSystemHeader(where))
+        return !file;
+    CXString name; // a family's prelude calls itself one of clang's headers
+    clang_getPresumedLocation(where, &name, NULL, NULL);
+    return strstr(take(name), "/opencl-c") != NULL;
 }
 
 static enum CXChildVisitResult note_inclusion(CXCursor directive, CXCursor parent, CXClientData data)
