@@ -20,6 +20,8 @@ arguments_of() {
     vadd:*) echo 1000003 10 --random 1 ;;
     reduce:oclgrind) echo 5003 ;;
     matmul:oclgrind) echo 20 ;;
+    cg:oclgrind) echo 9 4 ;;
+    cg:*) echo 101 ;;
     wave:oclgrind) echo 19 6 ;;
     wave:*) echo 203 200 ;;
     esac
@@ -63,7 +65,7 @@ run_one() {
 
 row target program device image result
 for target in "$@"; do
-    for program in vadd reduce matmul wave; do
+    for program in vadd reduce matmul wave cg; do
         [[ $target == wine* && $program != vadd ]] || run_one "$target" "$program"
     done
 done
