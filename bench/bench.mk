@@ -1,6 +1,6 @@
 # The benchmarks.
 .PHONY: bench bench-programs
-SETUP_FOR_bench := test suites bench
+SETUP_FOR_bench := test suites remote bench
 
 B := $(BUILD)/bench
 BENCH_FLAGS := $(TOOL_FLAGS) -I$(B)
@@ -22,7 +22,7 @@ $(B)/first-launch: $(call objects,bench/first_launch.c) $(RUNTIME)
 $(B)/vadd-peers: $(call objects,bench/vadd_peers.c) $(BENCH_SHARED)
 $(B)/clblast-peer: $(call objects,bench/clblast_peer.c) $(BENCH_SHARED)
 $(B)/vadd-peers $(B)/clblast-peer: private LDLIBS += -fopenmp -lclblast
-$(B)/bench $(B)/first-launch $(B)/vadd-peers $(B)/clblast-peer:
+$(B)/bench $(B)/first-launch $(B)/remote $(B)/vadd-peers $(B)/clblast-peer:
 	@mkdir -p $(@D)
 	$(link) -lcjson -lOpenCL
 $(B)/vadd-cuda: bench/vadd_cuda.cu
@@ -44,7 +44,7 @@ BASELINE_FILES := $(if $(BASELINE),$(B)/first-launch-baseline $(B)/basic-baselin
 $(BASELINE_FILES): | $(B)/bench
 
 # The CUDA peer and the cubins are built where NVIDIA's tools are.
-bench-programs: all $(addprefix $(B)/,bench first-launch vadd-peers clblast-peer plain.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
+bench-programs: all $(addprefix $(B)/,bench first-launch remote vadd-peers clblast-peer plain.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
     $(if $(shell command -v nvcc),$(B)/vadd-cuda $(B)/cublas-peer) \
     $(if $(wildcard $(DEPS)/cuda/bin/ptxas)$(shell command -v ptxas),$(B)/vadd-cubins.clb $(B)/basic-cubins.clb \
         $(if $(BASELINE),$(B)/basic-cubins-baseline.clb))

@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../tests/support/results.sh"
-[ $# -gt 0 ] || set -- build startup plain products form-costs kernels launch ranges buffers bandwidth vadd
+[ $# -gt 0 ] || set -- build startup plain products form-costs kernels launch ranges buffers bandwidth vadd remote
 export BENCH_JSON=${BENCH_JSON:-$BUILD/bench.jsonl} BENCH_PEERS=${PEERS:-1} CLBAKE_CACHE=off
 : >"$BENCH_JSON"
 ! /usr/bin/python3 -c 'import pyopencl' 2>/dev/null || export BENCH_PYTHON=/usr/bin/python3
@@ -14,6 +14,10 @@ for benchmark in "$@"; do
     export BENCH_FIRST=1 # for what needs no driver, and so is measured once
     if [ "$benchmark" = build ]; then
         [ ! -d "$BUILD/helpers" ] || "$BUILD/bench/bench" build
+        continue
+    fi
+    if [ "$benchmark" = remote ]; then
+        ! CI='' have_driver remote || BENCH_DRIVER=remote "$ROOT/tests/support/servers.sh" 2 "$BUILD/bench/remote"
         continue
     fi
     for driver in ${DRIVERS:-pocl3 pocl7 intel nvidia}; do
