@@ -22,6 +22,8 @@ $(B)/first-launch: $(call objects,bench/first_launch.c) $(RUNTIME)
 $(B)/vadd-peers: $(call objects,bench/vadd_peers.c) $(BENCH_SHARED)
 $(B)/clblast-peer: $(call objects,bench/clblast_peer.c) $(BENCH_SHARED)
 $(B)/vadd-peers $(B)/clblast-peer: private LDLIBS += -fopenmp -lclblast
+$(B)/remote: $(call objects,bench/remote.c host/wave/strips.c) $(CLBAKE_DIR)/wave_cl.o $(BENCH_SHARED)
+$(call objects,bench/remote.c): | $(CLBAKE_HEADERS)
 $(B)/bench $(B)/first-launch $(B)/remote $(B)/vadd-peers $(B)/clblast-peer:
 	@mkdir -p $(@D)
 	$(link) -lcjson -lOpenCL
