@@ -7,7 +7,7 @@ BENCH_FLAGS := $(TOOL_FLAGS) -I$(B)
 $(BUILD)/obj/bench/%.o: private LOCAL_FLAGS := $(BENCH_FLAGS)
 $(BUILD)/obj/bench/vadd_peers.o: private LOCAL_FLAGS := $(BENCH_FLAGS) -fopenmp
 BENCH_SHARED := $(call objects,bench/measure.c) $(TOOL_OBJECTS) $(RUNTIME)
-BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd bandwidth plain plain_problems form_costs products launch ranges buffers build))
+BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd bandwidth plain plain_problems form_costs products extensions launch ranges buffers build))
 
 vpath %.cl bench kernels $(DARKTABLE)
 $(B)/%.clb: %.cl $(CLBAKE) $(HELPER_FILES)
@@ -27,7 +27,9 @@ $(call objects,bench/remote.c): | $(CLBAKE_HEADERS)
 $(B)/bench $(B)/first-launch $(B)/remote $(B)/vadd-peers $(B)/clblast-peer:
 	@mkdir -p $(@D)
 	$(link) -lcjson -lOpenCL
-$(B)/vadd-cuda: bench/vadd_cuda.cu
+$(B)/extensions.clb: extensions.cl bench/extensions.h $(CLBAKE) $(HELPER_FILES)
+	$(CLBAKE) build $< -cl-std=CL3.0 --target ptx -o $@
+$(B)/vadd-cuda $(B)/extensions-cuda: $(B)/%-cuda: bench/%_cuda.cu
 	@mkdir -p $(@D)
 	nvcc -O2 -arch=sm_80 $< -o $@
 $(B)/cublas-peer: bench/cublas_peer.cu
@@ -46,8 +48,8 @@ BASELINE_FILES := $(if $(BASELINE),$(B)/first-launch-baseline $(B)/basic-baselin
 $(BASELINE_FILES): | $(B)/bench
 
 # The CUDA peer and the cubins are built where NVIDIA's tools are.
-bench-programs: all $(addprefix $(B)/,bench first-launch remote vadd-peers clblast-peer plain.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
-    $(if $(shell command -v nvcc),$(B)/vadd-cuda $(B)/cublas-peer) \
+bench-programs: all $(addprefix $(B)/,bench first-launch remote vadd-peers clblast-peer plain.clb extensions.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
+    $(if $(shell command -v nvcc),$(B)/vadd-cuda $(B)/extensions-cuda $(B)/cublas-peer) \
     $(if $(wildcard $(DEPS)/cuda/bin/ptxas)$(shell command -v ptxas),$(B)/vadd-cubins.clb $(B)/basic-cubins.clb \
         $(if $(BASELINE),$(B)/basic-cubins-baseline.clb))
 
