@@ -85,10 +85,26 @@ static source_result *read_sources(const compilation *subject, strings arguments
     return results;
 }
 
+// clang refuses other processors' operands in assembly for SPIR, which has no assembly at all.
+static bool has_foreign_assembly(const compilation *subject)
+{
+    const exploration *search = subject->exploration;
+    for (size_t i = 0; after(search->family->triple_64, "spir") && i < search->request->sources.count; i++)
+        FOR_EACH (complaint, subject->sources[i].complaints.diagnostics)
+            if (after(complaint->message, "invalid output constraint") ||
+                after(complaint->message, "invalid input constraint"))
+                return true;
+    return false;
+}
+
 static outcome preprocess(const compilation *subject, feature_set usable, const char *prelude, const char *source)
 {
     command clang = resident_command(&clang_tool);
     strings_extend(&clang.argv, source_arguments(subject, usable, prelude));
+    // Emptied, assembly compiles, and the back end leaves out only the kernels that have it.
+    if (has_foreign_assembly(subject))
+        ADD(&clang.argv, "-D__asm__(...)=__asm__(\"\")", "-D__asm=__asm__", "-Dvolatile(...)=volatile(\"\")",
+            "-D__volatile__=volatile", "-D__volatile=volatile");
     ADD(&clang.argv, source, "-w", "-E", "-fno-crash-diagnostics");
     return run(clang);
 }
@@ -147,7 +163,7 @@ void run_front_end(compilation *subject)
     strings sources = subject->exploration->request->sources;
     feature_set hidden = features_hidden(subject);
     const char *prelude = scratch_file("device.h", device_prelude(subject));
-    bool compiled = false, refused = false, lenient = hidden != 0;
+    bool compiled = false, refused = false, lenient = true;
     subject->sources =
         read_sources(subject, source_arguments(subject, ALL_FEATURES & ~hidden, prelude), sources, &compiled);
     for (const source_result *each = subject->sources; each < subject->sources + sources.count; each++) {
@@ -156,6 +172,7 @@ void run_front_end(compilation *subject)
         refused |= each->complaints.refuses;
         lenient &= !(options_of(subject)->promotes_warnings && each->complaints.warned);
     }
+    lenient &= hidden || has_foreign_assembly(subject);
     subject->state = compiled                                         ? BUILT
                      : refused                                        ? REFUSED
                      : lenient && compile_leniently(subject, prelude) ? BUILT

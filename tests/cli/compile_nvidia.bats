@@ -91,6 +91,14 @@ END
     grep -q 'mul.*f16' k.ptx
 }
 
+@test "inline PTX builds, and costs the other targets only its own kernel, with a warning" {
+    kernel_of 1 'kernel void own(global uint *x) {' 'asm volatile("mov.u32 %0, %%laneid;" : "=r"(x[0]));' \
+        'asm("add.f32 %0, %0, %0;" : "+f"(((global float *)x)[1])); asm("mov.u64 %0, %%clock64;" : "=l"(((global long *)x)[1])); }'
+    run -0 clbake build k.cl -o k.clb
+    says "k.cl:2:" "warning: kernel 'own' is left out for the spir target: it has inline assembly"
+    [ "$(images_of k.clb '.kind + " " + (.kernels | join(","))')" = 'spirv k|spir k|ptx own,k' ]
+}
+
 @test "a kernel that prints is served from PTX within a cubin image" {
     needs_ptxas
     kernel_of 1 'kernel void prints(void) { printf("hello\n"); }'

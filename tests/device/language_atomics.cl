@@ -9,7 +9,7 @@
         atomic_fetch_add_explicit(p, (T)1.5f, memory_order_relaxed, memory_scope_work_group);                          \
         atomic_fetch_sub(p, (T)0.25f);                                                                                 \
         atomic_fetch_min_explicit(p + 1, (T)(20 - i), memory_order_relaxed);                                           \
-        atomic_fetch_max(p + 2, (T)(i - 20));                                                                          \
+        atomic_fetch_max((S atomic_##T *)p + 2, (T)(i - 20));                                                          \
         barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);                                                           \
         if (i == 0)                                                                                                    \
             *result++ = 10000 * (int)((S T *)(at))[0] - 100 * (int)((S T *)(at))[1] + (int)((S T *)(at))[2];          \

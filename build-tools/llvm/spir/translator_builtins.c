@@ -93,6 +93,23 @@ static void exchange_bits(LLVMValueRef call, LLVMValueRef builtin)
                         call_builtin(builder, symbol, LLVMTypeOf(call), arguments.items, (unsigned)arguments.count));
 }
 
+// Intel's CPU runtime has these for global and local pointers only.
+static void narrow_real_extreme(LLVMValueRef call, LLVMValueRef builtin)
+{
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(base_of(pointer)));
+    char *symbol = format("%s", name_of(builtin)), *generic = strstr(symbol, "PU3AS4");
+    if (!generic || LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMIntegerTypeKind ||
+        (space != GLOBAL_SPACE && space != LOCAL_SPACE))
+        return;
+    generic[strlen("PU3AS")] = (char)('0' + space);
+    values arguments = arguments_of(call);
+    LLVMBuilderRef builder = builder_before(call);
+    arguments.items[0] = LLVMBuildAddrSpaceCast(builder, pointer, LLVMPointerType(LLVMTypeOf(call), space), "");
+    replace_instruction(call,
+                        call_builtin(builder, symbol, LLVMTypeOf(call), arguments.items, (unsigned)arguments.count));
+}
+
 static bool writes_and_reads_an_image(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module)
@@ -141,6 +158,8 @@ void rewrite_spirv_builtins(LLVMModuleRef module)
             settle_order_and_scope(*call, builtin);
             if (after(name, "atomic_compare_exchange_"))
                 exchange_bits(*call, builtin);
+            else if (after(name, "atomic_fetch_m"))
+                narrow_real_extreme(*call, builtin);
             else if (is_fence(name))
                 settle(*call, 0, LOCAL_FENCE | GLOBAL_FENCE | (writes_and_reads_an_image(module) ? IMAGE_FENCE : 0));
             else if (after(name, "atom"))
