@@ -1,8 +1,12 @@
-// Each call on buffers and images against the OpenCL calls that it stands for; and transfers that overlap launches.
+// Each call on buffers and images against the OpenCL calls that it stands for; transfers that overlap launches;
+// and Python's launch against PyOpenCL's.
 #include "measure.h"
 
+#include "base/words.h"
 #include "buffers_cl.h"
+#include "support/process.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { ALIGNED = 4096 }; // an offset that any sub-buffer can have
@@ -272,6 +276,28 @@ static void measure_overlap(subjects with)
                  (sending > working ? sending : working) / report("buffers", "overlap", "both", "ms", both), 1 / 1.15);
 }
 
+static void measure_python(const char *python)
+{
+    command child = {0};
+    ADD(&child.argv, python, "-B", in_root("bench/python_launch.py"), in_build("bench/buffers.clb"));
+    ADD(&child.environment, format("PYTHONPATH=%s", in_root("host/python")),
+        format("CLBAKE_LIBRARY=%s", in_build("libclbake.so.1")));
+    strings numbers = split(run_or_die(child).output.data, " \n");
+    for (size_t way = 0; way < 2; way++) {
+        samples ours = {0}, theirs = {0}, ratios = {0};
+        for (size_t at = 2 * way; at + 1 < numbers.count; at += 4) {
+            double own = strtod(numbers.items[at], NULL), other = strtod(numbers.items[at + 1], NULL);
+            PUSH(&ours, own);
+            PUSH(&theirs, other);
+            PUSH(&ratios, other / own);
+        }
+        const char *problem = way ? "Python, a Buffer" : "Python, an Array";
+        report("buffers", problem, "PyOpenCL's launch", "us", theirs);
+        report("buffers", problem, "clbake's launch", "us", ours);
+        report_ratio("buffers", problem, "against PyOpenCL's", median(ratios), 1);
+    }
+}
+
 void bench_buffers(void)
 {
     subjects with = {.device = open_device()};
@@ -288,6 +314,8 @@ void bench_buffers(void)
     measure_calls(with, 1024, "16 MiB", 2, 31);
     if (!info->shares_memory) // else both are the processor's own work
         measure_overlap(with);
+    if (clb_setting("BENCH_PYTHON"))
+        measure_python(clb_setting("BENCH_PYTHON"));
     clReleaseCommandQueue(with.timed);
     clReleaseKernel(with.bare);
     clbake_close(with.device);

@@ -23,7 +23,7 @@ for benchmark in "$@"; do
     for driver in ${DRIVERS:-pocl3 pocl7 intel nvidia}; do
         CI='' have_driver "$driver" || continue
         preload=
-        [[ $benchmark != @(vadd|products) ]] || preload=$newer_libstdcxx
+        [[ $benchmark != @(vadd|products|buffers) ]] || preload=$newer_libstdcxx
         LD_PRELOAD=$preload BENCH_DRIVER=$driver "$DRIVER" "$driver" "$BUILD/bench/bench" "$benchmark"
         unset BENCH_FIRST
     done

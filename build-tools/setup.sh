@@ -20,7 +20,7 @@ debian_packages() {
         [ "$LLVM" != 15 ] || echo llvm-spirv-15 rocm-device-libs
         echo "lld-$LLVM" libigc1 libigdfcl1 patchelf
         ;;
-    test) echo bats jq libamd-comgr-dev clangd libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
+    test) echo python3-pyopencl bats jq libamd-comgr-dev clangd libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
     lint) echo clang-format-15 clang-tidy-15 shellcheck groff-base flake8 mypy ;;
     remote) echo iproute2 ;;
     bare) echo debootstrap ;;

@@ -43,7 +43,8 @@ $(BUILD)/libclbake.a: $(RUNTIME_OBJECTS)
 	$(LD) -r $^ -o $(BUILD)/obj/clbake.o && objcopy --localize-hidden $(BUILD)/obj/clbake.o
 	rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/clbake.o
 
-$(BUILD)/libclbake.so.0: $(RUNTIME_OBJECTS)
+all: $(BUILD)/libclbake.so.1
+$(BUILD)/libclbake.so.1: $(RUNTIME_OBJECTS)
 	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F) $^ -ldl -pthread -o $@
 
 TOOL_FLAGS := -D_GNU_SOURCE -DCLBAKE_LLVM=$(LLVM) -Ibuild-tools -isystem $(LLVM_ROOT)/include

@@ -21,7 +21,7 @@ if(NOT TARGET clbake::clbake)
   set_target_properties(clbake::command PROPERTIES IMPORTED_LOCATION "${clbake_prefix}/bin/clbake")
   set_target_properties(clbake::clbake PROPERTIES IMPORTED_LOCATION "${clbake_prefix}/lib/libclbake.a"
                         INTERFACE_LINK_LIBRARIES "Threads::Threads;${CMAKE_DL_LIBS}")
-  set_target_properties(clbake::shared PROPERTIES IMPORTED_LOCATION "${clbake_prefix}/lib/libclbake.so.0")
+  set_target_properties(clbake::shared PROPERTIES IMPORTED_LOCATION "${clbake_prefix}/lib/libclbake.so.1")
   set_target_properties(clbake::clbake clbake::shared PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${clbake_prefix}/include")
 endif()
 
