@@ -68,7 +68,7 @@ static void make_images(program *built)
         buffer_print(&built->diagnostics.text, "%s", buffer_text(job->notes));
     }
     if (!built->bundle.image_count)
-        fatal("%s needs what the target's devices lack", built->request->sources.items[0]);
+        fatal("%s has no kernel that the target's devices can run", built->request->sources.items[0]);
 }
 
 static void run_steps(program *built)

@@ -118,12 +118,15 @@ static buffer finish(const compilation *from, const target *wanted, const lowere
 {
     (void)wanted;
     stage linking = {.input = output_named(module, amd_target.output), .work = run_linker};
+    if (!linking.input.size) // no kernel is left
+        return linking.input;
     ADD(&linking.settings, "lld", tool_identity(&linker_tool));
     return stage_result(from->exploration->stages, &linking);
 }
 
 static void complete(image_job *job)
 {
+    job->serves_no_device = !job->image.part.size;
     job->image.format_version = object_version(job->target->architecture);
     job->image.producer = format("LLVM %d", CLBAKE_LLVM);
 }

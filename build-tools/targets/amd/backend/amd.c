@@ -1,12 +1,12 @@
 // The back end for AMD's driver. Like the driver, it optimises, links ROCm's device libraries, and optimises again.
-#include "llvm/lower/lower.h"
+#include "targets/amd/backend/amd.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CONSTANT_SPACE = 4, LOCAL_MEMORY_LIMIT = 64 << 10, FIRST_WAVE32_ISA = 10000 };
+enum { LOCAL_MEMORY_LIMIT = 64 << 10, FIRST_WAVE32_ISA = 10000 };
 
 // What clang was told, as it noted on each kernel.
 typedef struct processor {
@@ -143,20 +143,10 @@ static LLVMValueRef first_kernel(const lowering *job)
     return NULL;
 }
 
-static void lower(lowering *job)
+static void compile(lowering *job, processor chosen, LLVMTargetMachineRef machine)
 {
-    check_kernels(job);
-    if (!first_kernel(job))
-        return;
-    processor chosen = processor_of(first_kernel(job));
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
-        LLVMGetTargetFromName("amdgcn"), LLVMGetTarget(job->module), chosen.name, chosen.features,
-        job->unoptimised ? LLVMCodeGenLevelLess : LLVMCodeGenLevelAggressive, LLVMRelocPIC, LLVMCodeModelDefault);
     const char *passes = job->unoptimised ? "default<O1>" : "default<O3>";
-    if (job->flush_denormals)
-        flush_denormals(job->module);
-    keep_only_kernels(job);
-    run_passes(job->module, passes, machine); // this also turns printf into calls of the library
+    run_passes(job->module, passes, machine);
     link_libraries(job);
     resolve_aliases(job->module);
     define_library_settings(job, chosen, first_kernel(job));
@@ -169,6 +159,23 @@ static void lower(lowering *job)
         LLVMStripModuleDebugInfo(job->module);
     if (!job->failed)
         write_object(job, machine);
+}
+
+static void lower(lowering *job)
+{
+    check_kernels(job);
+    if (!first_kernel(job))
+        return;
+    processor chosen = processor_of(first_kernel(job));
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("amdgcn"), LLVMGetTarget(job->module), chosen.name, chosen.features,
+        job->unoptimised ? LLVMCodeGenLevelLess : LLVMCodeGenLevelAggressive, LLVMRelocPIC, LLVMCodeModelDefault);
+    if (job->flush_denormals)
+        flush_denormals(job->module);
+    keep_only_kernels(job);
+    lower_amd_printf(job, machine);
+    if (!job->failed)
+        compile(job, chosen, machine);
     LLVMDisposeTargetMachine(machine);
 }
 
