@@ -251,13 +251,13 @@ static void define_function(writer *w, const type *argument, buffer *out)
                  w->number, argument->name, w->body.data);
 }
 
-// The kernel may change its own copy of the argument.
+// The kernel may change its argument. From source, both PoCLs let work-items share it and would outvote the truth, so
+// those builds define OWN_COPY.
 static void define_kernel(writer *w, const char *name, const type *argument, const char *calls, buffer *out)
 {
     scope within = {.chance = &w->chance};
     PUSH(&within.variables, (variable){"in", array_type(number_type(UINT, 1), INPUT_WORDS), false});
-    buffer_print(out,
-                 "\nkernel void %s(global const uint *in, global uint *memory, global ulong *out, %s argument)\n{\n",
+    buffer_print(out, "\nkernel void %s(global const uint *in, global uint *memory, global ulong *out, %s given)\n{\n",
                  name, argument->name);
     buffer_print(
         out, "local uint shared[%d];\nuint item = get_local_id(0);\nint turns = in[0] %% 4 + 2;\nin += %d * item;\n",
@@ -265,8 +265,10 @@ static void define_kernel(writer *w, const char *name, const type *argument, con
     PUSH(&within.variables, (variable){"argument", argument, true});
     variable changed = number_within(&within, within.variables.items[1], 1);
     if (one_in(&w->chance, 2))
-        buffer_print(out, "%s = %s;\n", changed.name, expression(&within, changed.type, 1));
-    buffer_print(out, "%s}\n", calls);
+        buffer_print(out, "#ifdef OWN_COPY\n%s argument = given;\n#else\n#define argument given\n#endif\n",
+                     argument->name);
+    buffer_print(out, "%s = %s;\n", changed.name, expression(&within, changed.type, 1));
+    buffer_print(out, "%s#undef argument\n}\n", calls);
 }
 
 program random_program(uint64_t seed, unsigned functions, int only)

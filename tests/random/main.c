@@ -16,7 +16,8 @@ static clbake_program *load(clbake_device *device, const program *generated, con
         return clbake_load(device, &(clbake_bundle){.path = bundle}, NULL, err);
     const char *standard = after(generated->options, "-cl-std") ? generated->options : "";
     return clbake_load_source(device, generated->source,
-                              format("-w %s %s", standard, getenv("UNOPTIMISED") ? "-cl-opt-disable" : ""), err);
+                              format("-w -DOWN_COPY %s %s", standard, getenv("UNOPTIMISED") ? "-cl-opt-disable" : ""),
+                              err);
 }
 
 static int run_program(const program *generated, uint64_t seed, size_t functions, const char *bundle)

@@ -48,7 +48,6 @@ try_seed() {
     [ -z "${FIRST:-}" ] || run_one "$seed" "$FIRST" source-unoptimised
     if [ -z "${FIRST:-}" ] || ! "$generator" vote "$folder"/results/* >/dev/null; then
         for driver in "$@"; do run_one "$seed" "$driver" source; done
-        rm -f "$folder/results/${FIRST:-}.source-unoptimised"
     fi
     if "$generator" vote "$folder"/results/* | grep -q '^IMAGE .*/pocl7.spirv'; then run_one "$seed" pocl7 spirv-again; fi
     if "$generator" vote "$folder"/results/*; then echo "passed $seed"; else echo "failed $seed"; fi
