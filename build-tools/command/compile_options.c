@@ -1,6 +1,7 @@
 // The command line that check, compile and build share.
 #include "command/command.h"
 
+#include "pipeline/constants.h"
 #include "pipeline/profile_file.h"
 #include "support/process.h"
 #include "targets/target.h"
@@ -10,7 +11,7 @@
 
 typedef struct extras {
     build_options options;
-    strings variants, common;
+    strings variants, constants, common;
     const char *targets, *device, *profile;
     bool depfile_wanted;
 } extras;
@@ -80,6 +81,8 @@ static void take_word(compile_options *job, extras *more, const char *const **wo
         more->targets = more->targets ? format("%s,%s", more->targets, value) : value;
     } else if (take_value(words, "--variant", &value)) {
         PUSH(&more->variants, value);
+    } else if (take_value(words, "--constant", &value)) {
+        PUSH(&more->constants, value);
     } else if (take_value(words, "--require", &value)) {
         asked->required |= parse_feature(value);
     } else if (take_value(words, "--local-size", &value)) {
@@ -146,6 +149,10 @@ compile_options parse_compile_options(const char *const *words, const char *comm
         add_variant(asked, more.common, *text);
     if (!more.variants.count)
         PUSH(&asked->variants, (variant){"", more.options});
+    if (more.constants.count && same(command, "compile") && !job.only_preprocess)
+        usage_error("--constant needs a bundle, which tells where each value goes: use build, or -D");
+    FOR_EACH (text, more.constants)
+        request_add_constant(asked, *text);
     if (asked->verbose)
         process_set_verbose();
     choose_devices(asked, &more);

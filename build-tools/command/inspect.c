@@ -4,6 +4,7 @@
 #include "bundle/stored.h"
 #include "driver/kinds.h"
 #include "layer/format/pack.h"
+#include "pipeline/constants.h"
 #include "support/files.h"
 
 #include <stdlib.h>
@@ -119,12 +120,29 @@ static void describe_proofs(cJSON *proofs, const clb_bundle *bundle, const char 
     }
 }
 
+static void describe_settings(cJSON *out, const clb_bundle *bundle)
+{
+    cJSON *variants = cJSON_AddArrayToObject(out, "variants"), *constants = cJSON_AddArrayToObject(out, "constants");
+    for (uint32_t i = 0; i < bundle->recipe_count; i++) {
+        cJSON *entry = json_append(variants);
+        json_set_text(entry, "name", bundle->recipes[i].variant);
+        json_set_text(entry, "options", bundle->recipes[i].options);
+    }
+    for (uint32_t i = 0; i < bundle->constant_count; i++) {
+        cJSON *entry = json_append(constants);
+        json_set_text(entry, "name", bundle->constants[i].name);
+        json_set_text(entry, "type", bundle->constants[i].type);
+        json_set_text(entry, "default", constant_default_text(&bundle->constants[i]));
+    }
+}
+
 static void describe_bundle(cJSON *out, const stored_bundle *stored)
 {
     json_set_text(out, "name", stored->bundle.name);
     json_set_number(out, "version", stored->bundle.version);
     json_set_number(out, "bytes", (double)stored->bytes.size);
     json_set_text(out, "source_id", format("%016llx", (unsigned long long)stored->bundle.source_id));
+    describe_settings(out, &stored->bundle);
     cJSON *images = cJSON_AddArrayToObject(out, "images"), *all = cJSON_AddArrayToObject(out, "kernels");
     for (uint32_t i = 0; i < stored->bundle.image_count; i++)
         describe_image(json_append(images), &stored->bundle.images[i]);
@@ -162,9 +180,22 @@ static void print_proofs(const cJSON *proofs)
     }
 }
 
+static void print_settings(const cJSON *bundle)
+{
+    const cJSON *variants = json_get(bundle, "variants"), *constants = json_get(bundle, "constants"), *item;
+    cJSON_ArrayForEach (item, variants)
+        if (*json_text(item, "name"))
+            printf("  variant %s: %s\n", json_text(item, "name"), json_text(item, "options"));
+        else if (*json_text(item, "options"))
+            printf("  built with %s\n", json_text(item, "options"));
+    cJSON_ArrayForEach (item, constants)
+        printf("  constant %s:%s=%s\n", json_text(item, "name"), json_text(item, "type"), json_text(item, "default"));
+}
+
 static void print_bundle(const cJSON *bundle)
 {
     printf("bundle %s, %lld bytes\n", json_text(bundle, "name"), (long long)json_number(bundle, "bytes"));
+    print_settings(bundle);
     const cJSON *images = json_get(bundle, "images"), *kernels = json_get(bundle, "kernels"), *item, *kernel;
     cJSON_ArrayForEach (item, images) {
         printf("  %s image, %lld bytes, by %s\n", json_text(item, "kind"), (long long)json_number(item, "bytes"),

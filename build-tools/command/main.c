@@ -19,6 +19,8 @@ static const char compiling_help[] =
     "  --target LIST           of spirv, spir, ptx, sm_NN, amd, gfxNNN, intel, intel:NAME, native and source;\n"
     "                          by default spirv,spir,ptx\n"
     "  --variant NAME:OPTIONS  a configuration to choose by name at load; may be repeated\n"
+    "  --constant NAME:TYPE=DEFAULT\n"
+    "                          a number that is given at load, and then compiled in; may be repeated\n"
     "  --require FEATURE       take a feature such as cl_khr_fp64 for granted; may be repeated\n"
     "  --device DEVICE         compile for this device of this machine\n"
     "  --profile FILE          compile for a device saved by `clbake devices --save`\n"

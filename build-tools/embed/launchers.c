@@ -1,6 +1,8 @@
 // The generated header and source: loaders, and a launcher and a tuner for each kernel.
 #include "embed/embed.h"
 
+#include "pipeline/constants.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -16,6 +18,8 @@ typedef struct writer {
     strings taken;
     buffer types, declarations, definitions;
     const char *usage_example;
+    const char *constants_type; // NULL if the bundle has no constants
+    const char *constants_list; // statements that put a struct `constants` into the options `chosen`
 } writer;
 
 // A value has its own type.
@@ -88,6 +92,46 @@ static void add_kernel(writer *out, type_writer *types, const launcher_set *set,
         format("%s    return clbake_tune%s, tuning, err);\n", start, call));
 }
 
+static const char *c_literal(const clb_constant *constant)
+{
+    const char *text = constant_default_text(constant);
+    if (same(constant->type, "float") || same(constant->type, "double"))
+        return format("%s%s%s", text, strpbrk(text, ".e") ? "" : ".0", *constant->type == 'f' ? "f" : "");
+    if (same(constant->type, "long") && constant->bits == (uint64_t)INT64_MIN)
+        return "CL_LONG_MIN";
+    return format("%s%s", text, *constant->type == 'u' ? "u" : "");
+}
+
+static void add_constants(writer *out, const char *prefix, const clb_bundle *bundle)
+{
+    const char *type = out->constants_type = c_claim(&out->taken, format("%s_constants", prefix));
+    buffer list = {0}, defaults = {0};
+    strings members = {0};
+    buffer_print(&out->types, "typedef struct %s {\n", type);
+    for (const clb_constant *each = bundle->constants; each < bundle->constants + bundle->constant_count; each++) {
+        if (!clb_scalar_size(each->type))
+            fatal("constant %s has the type '%s', which this clbake does not know", each->name, each->type);
+        const char *member = parameter_name(out, &members, each->name);
+        buffer_print(&out->types, "    cl_%s %s;\n", each->type, member);
+        buffer_print(&defaults, "%s%s", defaults.size ? ", " : "", c_literal(each));
+        buffer_print(&list, "        {%s, \"%s\", &constants.%s},\n", c_string(each->name, strlen(each->name)),
+                     each->type, member);
+    }
+    buffer_print(&out->types, "} %s;\n\n", type);
+    out->constants_list = format("    const clbake_constant list[] = {\n%s    };\n"
+                                 "    clbake_load_options chosen = options ? *options : (clbake_load_options){0};\n"
+                                 "    chosen.constants = list;\n    chosen.constant_count = %u;\n",
+                                 list.data, bundle->constant_count);
+    add_function(out, "The constants as they were given to --constant.",
+                 format("%s %s(void)", type, c_claim(&out->taken, format("%s_default_constants", prefix))),
+                 format("    return (%s){%s};\n", type, defaults.data));
+    add_function(out, NULL,
+                 format("cl_program %s(cl_context context, %s constants, const clbake_load_options *options, "
+                        "clbake_error *err)",
+                        c_claim(&out->taken, format("%s_build_constants", prefix)), type),
+                 format("%s    return clbake_build(context, &%s, &chosen, err);\n", out->constants_list, out->bundle));
+}
+
 static void add_loaders(writer *out, const launcher_set *set)
 {
     const char *handle = set->handle, *load_with = c_claim(&out->taken, format("%s_load_with", handle));
@@ -105,6 +149,12 @@ static void add_loaders(writer *out, const launcher_set *set)
                  format("%s *%s(clbake_device *device, clbake_error *err)", handle,
                         c_claim(&out->taken, format("%s_load", handle))),
                  format("    return %s(device, NULL, err);\n", load_with));
+    if (out->constants_type)
+        add_function(out, NULL,
+                     format("%s *%s(clbake_device *device, %s constants, const clbake_load_options *options, "
+                            "clbake_error *err)",
+                            handle, c_claim(&out->taken, format("%s_load_constants", handle)), out->constants_type),
+                     format("%s    return %s(device, &chosen, err);\n", out->constants_list, load_with));
     add_function(out, NULL, format("void %s(%s *program)", c_claim(&out->taken, format("%s_unload", handle)), handle),
                  "    clbake_unload((clbake_program *)program);\n");
     add_function(out, NULL,
@@ -172,6 +222,8 @@ generated embed_generate(const char *name, const stored_bundle *bundle, const ch
     add_function(&out, "For a context of your own: replaces clCreateProgramWithSource and clBuildProgram.",
                  format("cl_program %s(cl_context context, clbake_error *err)", build),
                  format("    return clbake_build(context, &%s, NULL, err);\n", out.bundle));
+    if (bundle->bundle.constant_count)
+        add_constants(&out, prefix, &bundle->bundle);
     add_sets(&out, prefix, &bundle->signatures);
 
     generated files = {0};

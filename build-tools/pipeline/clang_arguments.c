@@ -1,5 +1,7 @@
 #include "pipeline/clang_arguments.h"
 
+#include "pipeline/constants.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,8 +52,14 @@ buffer device_prelude(const compilation *subject)
     for (feature f = 0; f < FEATURE_COUNT; f++)
         for (const char *const *macro = feature_table[f].macros; (hidden & ONLY(f)) && *macro; macro++)
             buffer_print(&text, "#undef %s\n", *macro);
-    if (subject->exploration->family->prelude)
-        buffer_print(&text, "%s", subject->exploration->family->prelude);
+    const exploration *search = subject->exploration;
+    if (search->family->prelude)
+        buffer_print(&text, "%s", search->family->prelude);
+    if (search->request->constants.count)
+        buffer_print(&text, "#line 1 \"--constant\"\n%s#pragma clang diagnostic error \"-Wfinal-macro\"\n",
+                     constant_macros(search->request, search->constants_open ? FROM_CALL : FROM_DEFAULT));
+    FOR_EACH (constant, search->request->constants)
+        buffer_print(&text, "#pragma clang final(%s)\n", constant->name);
     return text;
 }
 
@@ -85,7 +93,9 @@ strings target_arguments(const compilation *subject, feature_set usable)
         "-nostdlibinc", "-O2", "-fgnu89-inline", "-Dasm=__asm__", "-ferror-limit=200");
     strings_add(&arguments, search->family->clang_arguments);
     add_language(&arguments, subject, usable);
-    strings_extend(&arguments, options_of(subject)->front_end);
+    // -w would also silence the error for defining a constant again.
+    FOR_EACH (option, options_of(subject)->front_end)
+        PUSH(&arguments, same(*option, "-w") && search->request->constants.count ? "-Wno-everything" : *option);
     hide_folders(&arguments, subject);
     feature_set lacks = features_lacked(subject);
     if (lacks & ONLY(FP64))

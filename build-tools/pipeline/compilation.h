@@ -64,10 +64,11 @@ typedef struct exploration {
     const clb_profile *device; // NULL for all devices
     ARRAY(const target *) targets;
     stages *stages;
-    bool strict;       // it feeds a named target, which may not leave a kernel out
-    bool has_all;      // it feeds the source target, which lacks no kernel
-    bool one_slice;    // its kernels are lowered together
-    const char *unfit; // why it was not explored
+    bool strict;         // it feeds a named target, which may not leave a kernel out
+    bool has_all;        // it feeds the source target, which lacks no kernel
+    bool one_slice;      // its kernels are lowered together
+    bool constants_open; // until load; else they have their defaults
+    const char *unfit;   // why it was not explored
 
     compilations all;      // the first has every feature
     compilations distinct; // those that become images, with their conditions merged

@@ -46,6 +46,12 @@ static void report_compilation(program *built, const compilation *compiled)
         if (!each->compiled && !harmless && !all->failed) // only code generation found it
             news |= diagnose(all, "error", (place){.file = each->path},
                              format("clang could not compile it:\n%s", each->log));
+        FOR_EACH (constant, built->request->constants)
+            if (!each->compiled && !harmless && strstr(each->log, format("\n#define %s ", constant->name)))
+                diagnose(all, "note", (place){.file = each->path},
+                         format("%s is a --constant, so it has no value until load. Where the compiler needs one, use "
+                                "-D or --variant",
+                                constant->name));
     }
     FOR_EACH (error, compiled->analysis.errors)
         news |= diagnose(all, "error", locate(built, error->where), error->message);

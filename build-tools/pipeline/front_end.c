@@ -163,6 +163,7 @@ void run_front_end(compilation *subject)
     strings sources = subject->exploration->request->sources;
     feature_set hidden = features_hidden(subject);
     const char *prelude = scratch_file("device.h", device_prelude(subject));
+    bool promotes_warnings = options_of(subject)->promotes_warnings || subject->exploration->request->constants.count;
     bool compiled = false, refused = false, lenient = true;
     subject->sources =
         read_sources(subject, source_arguments(subject, ALL_FEATURES & ~hidden, prelude), sources, &compiled);
@@ -170,7 +171,7 @@ void run_front_end(compilation *subject)
         subject->tested |= each->description.tested;
         subject->tests_version |= each->description.tests_version;
         refused |= each->complaints.refuses;
-        lenient &= !(options_of(subject)->promotes_warnings && each->complaints.warned);
+        lenient &= !(promotes_warnings && each->complaints.warned);
     }
     lenient &= hidden || has_foreign_assembly(subject);
     subject->state = compiled                                         ? BUILT

@@ -1,4 +1,5 @@
-// Fingerprints of the source and the options, by which `clbake merge` tells that bundles belong together.
+// What a bundle says of its source and options, with the fingerprints by which `clbake merge` tells that bundles belong
+// together.
 #include "pipeline/program.h"
 
 #include "base/hash.h"
@@ -31,7 +32,14 @@ void identify_source(program *built)
             if (after(*option, "-D") || after(*option, "-U"))
                 id = clb_hash_text(*option, id);
     }
+    FOR_EACH (constant, asked->constants)
+        id = clb_hash_text(format("%s:%s", constant->name, constant->type), id + constant->bits);
     built->bundle.source_id = id;
+    built->bundle.constants = asked->constants.items;
+    built->bundle.constant_count = (uint32_t)asked->constants.count;
+    FOR_EACH (chosen, asked->variants)
+        (void)APPEND(built->bundle.recipes, built->bundle.recipe_count,
+                     (clb_recipe){chosen->name, options_join(chosen->options.recorded)});
     const char *name = base_name(asked->sources.items[0]);
     built->bundle.name =
         format("%.*s", (int)(strrchr(name, '.') ? (size_t)(strrchr(name, '.') - name) : strlen(name)), name);

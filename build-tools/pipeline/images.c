@@ -1,5 +1,6 @@
 #include "pipeline/images.h"
 
+#include "pipeline/constants.h"
 #include "pipeline/exploration.h"
 
 static clb_image describe_image(const compilation *from, const target *wanted)
@@ -69,4 +70,6 @@ void complete_image(image_job *job)
     if (kind != job->target->kind)
         job->target->kind->complete(job);
     job->image.kind = job->target->kind->name;
+    if (job->compilation->exploration->constants_open)
+        find_constant_sites(job->compilation->exploration->request, &job->image);
 }

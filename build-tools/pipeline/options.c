@@ -105,6 +105,8 @@ size_t options_take(build_options *options, const char *const *words, const char
     } else if (!take_flag(options, word) && !take_warning(options, word)) {
         *problem = format("unknown option '%s'", word);
     }
+    if (!*problem && !strchr("IWw", word[1]))
+        PUSH(&options->recorded, taken == 1 ? word : format("%s%s", word, words[1]));
     return *problem ? 0 : taken;
 }
 
@@ -128,4 +130,17 @@ bool options_split(strings *words, const char *text)
             buffer_add(&word, text, 1);
         }
     }
+}
+
+const char *options_join(strings words)
+{
+    buffer text = {0};
+    FOR_EACH (word, words) {
+        const char *quote = strpbrk(*word, " \t") ? "\"" : "";
+        buffer_print(&text, "%s%s", text.size ? " " : "", quote);
+        for (const char *at = *word; *at; at++)
+            buffer_print(&text, "%s%c", strchr("\"'\\", *at) ? "\\" : "", *at);
+        buffer_print(&text, "%s", quote);
+    }
+    return buffer_text(text);
 }

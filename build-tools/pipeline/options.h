@@ -9,6 +9,7 @@ typedef struct build_options {
     strings lowering;  // for clbake-lower
     strings driver;    // recorded in the bundle, and passed at load
     strings source;    // for a driver that compiles the source itself
+    strings recorded;  // for people: all but folders and warnings
     strings include_folders;
     unsigned standard; // as in __OPENCL_C_VERSION__; 0 until it is given
     bool debug, warnings_are_errors, no_warnings;
@@ -21,6 +22,9 @@ size_t options_take(build_options *options, const char *const *words, const char
 // Splits at white space, as a driver does; quotes group, and a backslash keeps a quote or a space. False if a quote
 // is left open.
 bool options_split(strings *words, const char *text);
+
+// The text that options_split would take apart again.
+const char *options_join(strings words);
 
 // Like "-cl-std=CL1.2" for 120.
 const char *standard_option(unsigned standard);

@@ -21,11 +21,17 @@ static exploration *exploration_for(program *built, const variant *chosen, const
     const clb_profile *device = wanted->kind == &native_target ? asked->native_device : asked->device;
     const target_kind *kind = wanted->kind;
     const family *shared = kind->family ? kind->family : kind->family_for(wanted->architecture);
+    bool constants_open = asked->constants.count && wanted->kind->takes_constants;
     FOR_EACH (each, built->explorations)
-        if (each->variant == chosen && each->family == shared && each->device == device)
+        if (each->variant == chosen && each->family == shared && each->device == device &&
+            each->constants_open == constants_open)
             return each;
     // Debug information describes a program as a whole.
-    exploration fresh = {asked, chosen, shared, device,
+    exploration fresh = {asked,
+                         chosen,
+                         shared,
+                         device,
+                         .constants_open = constants_open,
                          .one_slice = asked->goal == MAKE_ONE_IMAGE || chosen->options.debug};
     fresh.unfit = why_unfit(&fresh);
     PUSH(&built->explorations, fresh);

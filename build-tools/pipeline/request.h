@@ -3,6 +3,7 @@
 #define PIPELINE_REQUEST_H
 
 #include "driver/discovery.h"
+#include "format/constants.h"
 #include "pipeline/options.h"
 #include "support/features.h"
 
@@ -24,6 +25,7 @@ typedef struct request {
     strings sources;
     ARRAY(variant) variants;
     ARRAY(target) targets;
+    ARRAY(clb_constant) constants;
     size_t fallback_count;            // the last targets were not asked for, but stand behind others
     bool targets_named;               // then a kernel that one cannot take is an error
     const clb_profile *device;        // portable images are for this alone; NULL for all devices

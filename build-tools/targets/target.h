@@ -45,6 +45,7 @@ typedef struct target_kind {
     const family *(*family_for)(const char *architecture);
     // A kind that a bundle gets too, for the devices that refuse this one. May be NULL.
     const struct target_kind *fallback;
+    bool takes_constants; // at load: its back end leaves markers, which survive in the code (model/constants.h)
 } target_kind;
 
 #define DECLARE_TARGET(name) extern const target_kind name##_target;

@@ -69,3 +69,12 @@ link_program() {
     [[ " $* " == *" -c "* ]] || flags+=("$BUILD/libclbake.a" -ldl -pthread)
     "$compiler" -Wall -Wextra -Wpedantic -Werror -I "$ROOT/host/runtime/include" -I . -o "$@" "${flags[@]}"
 }
+
+# Prints the code block that follows the line "<!-- NAME -->" in a page.
+block() {
+    awk -v mark="<!-- $2 -->" '$0 == mark { found = 1; next } found && /^```/ { if (inside++) exit; next } inside' "$ROOT/$1"
+}
+
+extract() {
+    block "$1" "$2" | install -m 644 /dev/stdin "$2"
+}

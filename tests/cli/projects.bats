@@ -26,15 +26,6 @@ installed() {
     mv "$BATS_FILE_TMPDIR/source" "$BATS_FILE_TMPDIR/hidden" 2>/dev/null || true
 }
 
-# Prints the code block that follows the line "<!-- NAME -->" in a page.
-block() {
-    awk -v mark="<!-- $2 -->" '$0 == mark { found = 1; next } found && /^```/ { if (inside++) exit; next } inside' "$ROOT/$1"
-}
-
-extract() {
-    block "$1" "$2" | install -m 644 /dev/stdin "$2"
-}
-
 @test "the README's program has at most 30 lines, and its Makefile builds it" {
     installed
     extract README.md add.cl

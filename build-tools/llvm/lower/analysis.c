@@ -1,6 +1,7 @@
 // What each kernel reaches, needs and promises; and the faults that a driver would find only at run time.
 #include "llvm/lower/steps.h"
 
+#include "model/constants.h"
 #include "llvm/lower/facts.h"
 
 #include <llvm-c/Target.h>
@@ -94,17 +95,10 @@ static node *node_of(graph *all, LLVMValueRef value)
 // Builtins are overloaded, so their names are mangled, but for the few that clang calls by a plain name.
 static bool is_undefined(const lowering *job, LLVMValueRef value)
 {
-    static const char *const plain[] = {"llvm.",
-                                        "__translate_sampler_initializer",
-                                        "__to_",
-                                        "__read_pipe",
-                                        "__write_pipe",
-                                        "__reserve_",
-                                        "__commit_",
-                                        "__get_pipe_",
-                                        "__work_group_",
-                                        "__sub_group_",
-                                        "__enqueue_kernel",
+    static const char *const plain[] = {"llvm.",         CONSTANT_FUNCTION, "__translate_sampler_initializer",
+                                        "__to_",         "__read_pipe",     "__write_pipe",
+                                        "__reserve_",    "__commit_",       "__get_pipe_",
+                                        "__work_group_", "__sub_group_",    "__enqueue_kernel",
                                         "__get_kernel_"};
     const char *symbol = name_of(value);
     if (!LLVMIsDeclaration(value) || same(symbol, "printf"))

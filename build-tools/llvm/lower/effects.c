@@ -1,5 +1,7 @@
 #include "llvm/lower/effects.h"
 
+#include "model/constants.h"
+
 #include <string.h>
 
 static const struct {
@@ -25,7 +27,7 @@ static const struct {
      "llvm.cttz.* llvm.exp.* llvm.exp2.* llvm.fabs.* llvm.floor.* llvm.fma.* llvm.fmuladd.* llvm.fshl.* llvm.fshr.* "
      "llvm.is.fpclass.* llvm.log.* llvm.log10.* llvm.log2.* llvm.maxnum.* llvm.minnum.* llvm.pow.* llvm.rint.* "
      "llvm.round.* llvm.sadd.* llvm.sin.* llvm.smax.* llvm.smin.* llvm.smul.* llvm.sqrt.* llvm.ssub.* llvm.trunc.* "
-     "llvm.uadd.* llvm.umax.* llvm.umin.* llvm.umul.* llvm.usub.* llvm.expect.* llvm.convert.*"},
+     "llvm.uadd.* llvm.umax.* llvm.umin.* llvm.umul.* llvm.usub.* llvm.expect.* llvm.convert.* " CONSTANT_FUNCTION},
     {EFFECT_HINT, "llvm.dbg.* llvm.lifetime.* llvm.assume llvm.experimental.noalias.* prefetch"},
     {EFFECT_MEMORY, "vload* vstore* fract frexp lgamma_r modf remquo sincos llvm.memcpy.* llvm.memmove.* llvm.memset.* "
                     "read_image* write_image* get_image_* __translate_sampler_initializer __to_global __to_local "

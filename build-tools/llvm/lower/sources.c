@@ -1,6 +1,8 @@
 // Linking the modules that clang makes of a program's source files.
 #include "llvm/lower/steps.h"
 
+#include "llvm/lower/constants.h"
+
 #include <llvm-c/Linker.h>
 #include <string.h>
 
@@ -81,4 +83,5 @@ void link_sources(lowering *job, const analysis_input *input)
     for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(job->module); alias; alias = LLVMGetNextGlobalAlias(alias))
         LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
     make_names_plain(job);
+    hoist_constants(job->module);
 }

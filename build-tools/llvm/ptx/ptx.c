@@ -4,6 +4,7 @@
 #include "builtins/nvidia/floor.h"
 #include "llvm/bridge.h"
 #include "llvm/forms/forms.h"
+#include "llvm/lower/constants.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Support.h>
@@ -191,10 +192,12 @@ static void write_ptx(lowering *job)
     LLVMTargetMachineRef machine = create_machine(job, requirements_of(job->module));
     FOR_FUNCTIONS (function, job->module) {
         choose_instructions(job, function);
+        divide_by_multiplying(function);
         if (is_unresolved(function))
             report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
     }
     pad_local_variables(job->module);
+    mark_constants_for_ptx(job->module);
     name_for_joining(job);
     lay_out_tables(job->module);
     char *message = NULL;

@@ -34,6 +34,9 @@ buffer resolve_stand_ins(const char *ptx);
 #define LOCAL_ANCHOR "__clbake_anchor"
 void pad_local_variables(LLVMModuleRef module);
 
+// For divisors that are known at load.
+void divide_by_multiplying(LLVMValueRef function);
+
 // Adds to nvvm.annotations, which is how the code generator learns about a kernel.
 void annotate(LLVMValueRef kernel_function, const char *key, unsigned long long value);
 

@@ -4,6 +4,8 @@
 #include "llvm/forms/forms.h"
 #include "llvm/lower/effects.h"
 
+#include "llvm/lower/constants.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -107,6 +109,7 @@ static void write_translator_input(lowering *job)
 {
     LLVMModuleRef module = LLVMCloneModule(job->module);
     finish_for_spirv(module);
+    mark_constants_for_spirv(module);
     if (job->debug) {
         put_bitcode(job, "for-spirv-debug", module);
         LLVMStripModuleDebugInfo(module);
@@ -136,6 +139,7 @@ static void write_spir_image(lowering *job)
         run_passes(job->module, fewest_passes, NULL);
         restrict_to_spir(job->module);
     }
+    mark_constants_for_spir(job->module, CONSTANT_SPACE);
     put_bitcode(job, "spir", job->module);
 }
 

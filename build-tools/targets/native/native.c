@@ -170,7 +170,8 @@ static void complete(image_job *job)
             asked->native_device->name, asked->sources.items[0]);
     for (const piece *each = pieces; each < pieces + count; each++)
         *each->part = each->binary.bytes;
-    image->options = strings_join(options_of(job->compilation)->driver, " ");
+    if (basis(asked) != &spirv_target)
+        image->options = strings_join(options_of(job->compilation)->driver, " ");
     image->driver = asked->native_device->identity;
     image->features = "";
     image->format_version = 0;

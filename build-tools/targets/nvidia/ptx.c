@@ -63,5 +63,10 @@ static void complete(image_job *job)
         note_resources(job, REPORTED_ARCHITECTURE);
 }
 
-const target_kind ptx_target = {
-    "ptx", &ptx_family, .output = "ptx", .join = join_ptx, .complete = complete, .disassemble = code_as_it_is};
+const target_kind ptx_target = {"ptx",
+                                &ptx_family,
+                                .output = "ptx",
+                                .join = join_ptx,
+                                .complete = complete,
+                                .takes_constants = true,
+                                .disassemble = code_as_it_is};

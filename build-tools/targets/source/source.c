@@ -1,4 +1,5 @@
 // The source itself, with its headers and macros written in: the last resort, and only on request.
+#include "pipeline/constants.h"
 #include "support/files.h"
 #include "targets/target.h"
 
@@ -73,16 +74,29 @@ static void add_file(flattening *state, const char *path)
         fatal("%s is over %d MiB with its headers written out, which is the limit", path, LARGEST_SOURCE >> 20);
 }
 
-// Drivers disagree about quoting in -D, so the macros go in the text.
+// The macro that a -D or -U is about, or NULL.
+static const char *macro_of(const char *option)
+{
+    return after(option, "-D") || after(option, "-U") ? format("%.*s", (int)strcspn(option + 2, "=("), option + 2)
+                                                      : NULL;
+}
+
+// Drivers disagree about quoting in -D, so the macros go in the text, where they give way to a -D at load.
 static void add_macros(buffer *text, const build_options *options)
 {
     FOR_EACH (option, options->front_end) {
-        const char *defined = after(*option, "-D"), *undefined = after(*option, "-U");
-        const char *value = defined ? strchr(defined, '=') : NULL;
-        if (value)
-            buffer_print(text, "#define %.*s %s\n", (int)(value - defined), defined, value + 1);
-        else if (defined || undefined)
-            buffer_print(text, defined ? "#define %s 1\n" : "#undef %s\n", defined ? defined : undefined);
+        const char *name = macro_of(*option), *value = strchr(*option, '=');
+        for (const char *const *later = option + 1; name && *later; later++)
+            if (macro_of(*later) && same(macro_of(*later), name))
+                name = NULL;
+        if (!name)
+            continue;
+        // One that a driver may define is replaced all the same.
+        if (after(*option, "-U") || after(name, "__") || after(name, "cl_"))
+            buffer_print(text, "#undef %s\n", name);
+        if (after(*option, "-D"))
+            buffer_print(text, "#ifndef %s\n#define %.*s %s\n#endif\n", name, (int)strcspn(*option + 2, "="),
+                         *option + 2, value ? value + 1 : "1");
     }
 }
 
@@ -114,6 +128,8 @@ static buffer flatten(const exploration *search)
         buffer_add(&state.text, "", i > 0);
         add_quotable_copy(&state.text, search->request->sources.items[i]);
         add_macros(&state.text, &search->variant->options);
+        buffer_print(&state.text, "%s",
+                     constant_macros(search->request, search->constants_open ? FROM_MARKER : FROM_DEFAULT));
         add_file(&state, search->request->sources.items[i]);
     }
     return state.text;
@@ -172,4 +188,5 @@ static void complete(image_job *job)
         image->kernels[k] = common_entry(search, &image->kernels[k]);
 }
 
-const target_kind source_target = {"source", &spir_family, .complete = complete, .disassemble = code_as_it_is};
+const target_kind source_target = {"source", &spir_family, .complete = complete, .takes_constants = true,
+                                   .disassemble = code_as_it_is};

@@ -41,5 +41,10 @@ static buffer disassemble(const clb_image *image, buffer code)
     return run_or_die(printing).output;
 }
 
-const target_kind spir_target = {
-    "spir", &spir_family, .output = "spir", .join = join_bitcode, .complete = complete, .disassemble = disassemble};
+const target_kind spir_target = {"spir",
+                                 &spir_family,
+                                 .output = "spir",
+                                 .join = join_bitcode,
+                                 .complete = complete,
+                                 .takes_constants = true,
+                                 .disassemble = disassemble};

@@ -5,6 +5,7 @@
 #include "pipeline/toolchain.h"
 #include "targets/target.h"
 
+#define UNIFORM_GROUPS "-cl-uniform-work-group-size"
 enum { FIRST_VERSION = 10, LAST_VERSION = 14, HEADER_SIZE = 20 };
 
 // The translator turns to these only for builtins that have no other spelling.
@@ -119,6 +120,11 @@ static void complete(image_job *job)
         if (version_of(image->modules[m].part) > image->format_version)
             image->format_version = version_of(image->modules[m].part);
     image->producer = format("LLVM %d", CLBAKE_LLVM);
+    // Some drivers allow uneven work-groups only by these options.
+    const build_options *given = options_of(job->compilation);
+    if (options_standard(given) >= 200)
+        image->options = format("%s%s-cl-std=CL2.0%s", image->options, *image->options ? " " : "",
+                                strings_have(given->recorded, UNIFORM_GROUPS) ? " " UNIFORM_GROUPS : "");
 
     const clb_profile *device = job->compilation->exploration->device;
     clbake_error why = {0};
@@ -136,5 +142,5 @@ static buffer disassemble(const clb_image *image, buffer code)
 }
 
 const target_kind spirv_target = {
-    "spirv",          &spir_family,         .prepare = prepare,        .output = "for-spirv", .join = join_bitcode,
-    .finish = finish, .complete = complete, .disassemble = disassemble};
+    "spirv",          &spir_family,         .prepare = prepare,      .output = "for-spirv",     .join = join_bitcode,
+    .finish = finish, .complete = complete, .takes_constants = true, .disassemble = disassemble};

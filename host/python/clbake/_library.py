@@ -35,7 +35,8 @@ class clbake_bundle(ctypes.Structure):
 
 class clbake_load_options(ctypes.Structure):
     _fields_ = [("variant", c_char_p), ("image", c_char_p), ("build_options", c_char_p), ("device", c_void_p),
-                ("info", c_void_p), ("lasting", c_bool), ("forms", c_char_p)]
+                ("info", c_void_p), ("lasting", c_bool), ("forms", c_char_p), ("constants", c_void_p),
+                ("constant_count", c_size_t)]
 
 
 class clbake_options(ctypes.Structure):

@@ -55,6 +55,8 @@ static const clb_field image_fields[] = {
     CLB_FIELD(CLB_PART, clb_image, part),
     CLB_LIST_FIELD(clb_image, kernels, kernel_count, clb_kernel_entry, clb_kernel_fields),
     CLB_LIST_FIELD(clb_image, modules, module_count, clb_module, clb_module_fields),
+    CLB_FIELD(CLB_U32, clb_image, constants_open),
+    CLB_LIST_FIELD(clb_image, sites, site_count, clb_site, clb_site_fields),
     {0},
 };
 
@@ -63,6 +65,8 @@ const clb_field clb_bundle_fields[] = {
     CLB_FIELD(CLB_U64, clb_bundle, source_id),
     CLB_FIELD(CLB_PART, clb_bundle, signatures),
     CLB_LIST_FIELD(clb_bundle, images, image_count, clb_image, image_fields),
+    CLB_LIST_FIELD(clb_bundle, constants, constant_count, clb_constant, clb_constant_fields),
+    CLB_LIST_FIELD(clb_bundle, recipes, recipe_count, clb_recipe, clb_recipe_fields),
     {0},
 };
 

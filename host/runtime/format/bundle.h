@@ -2,6 +2,7 @@
 #ifndef CLB_BUNDLE_H
 #define CLB_BUNDLE_H
 
+#include "format/constants.h"
 #include "format/facts.h"
 #include "format/form.h"
 #include "format/signature.h"
@@ -58,6 +59,9 @@ typedef struct clb_image {
     clb_kernel_entry *kernels;
     uint32_t module_count;
     clb_module *modules;
+    uint32_t constants_open; // 0 if the bundle's constants are compiled in at their defaults
+    uint32_t site_count;
+    clb_site *sites;
 } clb_image;
 
 typedef struct clb_bundle {
@@ -66,6 +70,10 @@ typedef struct clb_bundle {
     clb_part signatures;
     uint32_t image_count;
     clb_image *images;
+    uint32_t constant_count;
+    clb_constant *constants;
+    uint32_t recipe_count; // one for each variant
+    clb_recipe *recipes;
 
     // Set by the reader.
     unsigned version;

@@ -74,15 +74,24 @@ typedef struct clbake_load_info {
     double milliseconds;
 } clbake_load_info;
 
+// A value for a constant that was left open by --constant. Generated code has a typed struct of them.
+typedef struct clbake_constant {
+    const char *name;
+    const char *type; // as in --constant, such as "uint"
+    const void *value;
+} clbake_constant;
+
 // NULL, or any zero field, means the default.
 typedef struct clbake_load_options {
     const char *variant;       // a name given to --variant; by default the first
     const char *image;         // takes only this kind; by default CLBAKE_IMAGE, else the best
-    const char *build_options; // extra options for the driver; -D, -U, -I and -cl-std are refused
+    const char *build_options; // for the driver; -D takes the source image, and -U, -I and -cl-std are refused
     cl_device_id device;       // loads for this device only; by default for all in the context
     clbake_load_info *info;    // filled in on success
     bool lasting;              // the bundle stays as it is until the program is freed, so clbake_load need not copy it
     const char *forms; // "off" for no fast forms, or the number of the one to force; by default CLBAKE_FORMS, else "on"
+    const clbake_constant *constants; // those that are not listed keep their defaults
+    size_t constant_count;
 } clbake_load_options;
 
 // Replaces clCreateProgramWithSource and clBuildProgram. The caller releases the program.
@@ -92,6 +101,23 @@ CLBAKE_API cl_program clbake_build(cl_context context, const clbake_bundle *bund
 // clCreateKernel, with an error that names what the device lacks. The caller releases the kernel.
 CLBAKE_API cl_kernel clbake_create_kernel(cl_program program, const clbake_bundle *bundle, const char *name,
                                           clbake_error *err);
+
+typedef struct clbake_variant {
+    const char *name;    // empty without --variant
+    const char *options; // given to `clbake build`, without -I and warnings; quoted as for clBuildProgram
+} clbake_variant;
+
+// What a bundle was built with.
+typedef struct clbake_contents {
+    const clbake_variant *variants; // none in a bundle from 0.1.0
+    size_t variant_count;
+    const clbake_constant *constants; // each with its default
+    size_t constant_count;
+} clbake_contents;
+
+// Needs no driver. The result has its own copy of everything, and lasts until it is freed, which takes NULL.
+CLBAKE_API clbake_contents *clbake_inspect(const clbake_bundle *bundle, clbake_error *err);
+CLBAKE_API void clbake_free_contents(clbake_contents *contents);
 
 // ---- Level 2: devices
 

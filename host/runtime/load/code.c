@@ -50,20 +50,6 @@ static bool fail_with_reasons(const clb_code *code, const char *refusals, clbake
 
 // ---- Opening
 
-static bool check_options(const char *options, clbake_error *err)
-{
-    static const char *const too_late[] = {"-D", "-U", "-I", "-cl-std", "-cl-single-precision-constant"};
-    static const char separators[] = " \t\r\n\"'";
-    for (const char *word = options; *(word += strspn(word, separators)); word += strcspn(word, separators))
-        for (size_t i = 0; i < CLB_COUNT(too_late); i++)
-            if (strncmp(word, too_late[i], strlen(too_late[i])) == 0)
-                return clb_fail(err, CLBAKE_BAD_ARGUMENT,
-                                "%s cannot be given at load time, since the kernels are already compiled: give it to "
-                                "`clbake build`, or bundle several settings with --variant NAME:OPTIONS",
-                                too_late[i]);
-    return true;
-}
-
 // It lasts as long as the code.
 static void *allocate(clb_code *code, size_t count, size_t size, clbake_error *err)
 {
@@ -75,12 +61,22 @@ static void *allocate(clb_code *code, size_t count, size_t size, clbake_error *e
 
 static bool add_candidate(clb_code *code, const clb_image *image, const char *extra_options, clbake_error *err)
 {
+    const char *refusal = clb_late_refusal(&code->late, image);
+    if (refusal) {
+        note_passed_over(code, image, refusal);
+        return true;
+    }
+    // Other macros make other kernels.
+    for (uint32_t k = 0; code->late.defines_macros && k < image->kernel_count; k++)
+        image->kernels[k] = (clb_kernel_entry){image->kernels[k].name, "", .facts.unproved = "-D was given at load"};
     size_t size = strlen(image->options) + strlen(extra_options) + 2;
     char *options = allocate(code, size, 1, err);
     clb_piece *pieces = allocate(code, (size_t)image->module_count + 1, sizeof *pieces, err);
     if (!options || !pieces)
         return false;
     snprintf(options, size, "%s%s%s", image->options, *extra_options ? " " : "", extra_options);
+    if (strcmp(image->kind, "source") != 0)
+        clb_fit_standard(options, code->to.profile);
     pieces[WHOLE].part = image->part;
     for (uint32_t m = 0; m < image->module_count; m++)
         pieces[m + 1].part = image->modules[m].part;
@@ -108,7 +104,7 @@ bool clb_code_open(clb_code *code, const clb_destination *to, const clbake_bundl
     if (!code->mutex)
         return clb_fail(err, CLBAKE_NO_MEMORY, "out of host memory");
     const char *extra_options = options->build_options ? options->build_options : "";
-    if (!clb_bundle_open(&code->bundle, where, err) || !check_options(extra_options, err) ||
+    if (!clb_bundle_open(&code->bundle, where, err) || !clb_late_read(&code->late, &code->bundle, options, err) ||
         !take_forms_setting(code, options->forms ? options->forms : to->driver->settings.forms, err))
         return false;
     const char *setting = to->driver->settings.image;
@@ -122,7 +118,7 @@ bool clb_code_open(clb_code *code, const clb_destination *to, const clbake_bundl
     for (uint32_t i = 0; i < count; i++)
         if (!add_candidate(code, chosen[i], extra_options, err))
             return false;
-    if (!count)
+    if (!code->candidate_count)
         return fail_with_reasons(code, "", err);
     code->info = (clbake_load_info){code->candidates->kind->name, false, 1e3 * (clbake_seconds() - start)};
     return true;
@@ -222,14 +218,17 @@ static void build_piece(const clb_code *code, const clb_candidate *from, uint32_
     bool caching = to->profile->quirks.worth_caching && !from->kind->machine_code && *to->driver->settings.cache.folder;
     char key[1200];
     snprintf(key, sizeof key, "binary %s %llx %llx %llx %s", from->kind->name, (unsigned long long)piece->part.checksum,
-             (unsigned long long)piece->part.size, (unsigned long long)clb_hash_text(from->options, 0),
+             (unsigned long long)piece->part.size, (unsigned long long)clb_hash_text(from->options, code->late.hash),
              to->profile->identity);
     piece->program = caching ? with_kernels(code, from, number, load_cached(to, key, from->options), NULL) : NULL;
     piece->cached = piece->program != NULL;
     unsigned char *bytes = piece->cached ? NULL : clb_bundle_read(&code->bundle, &piece->part, why);
     if (!bytes)
         return;
-    cl_program built = from->kind->load(to, bytes, (size_t)piece->part.size, from->options, why);
+    size_t size = (size_t)piece->part.size;
+    cl_program built = clb_late_apply(&code->late, &code->bundle, from->image, number, bytes, size, why)
+                           ? from->kind->load(to, bytes, size, from->options, why)
+                           : NULL;
     free(bytes);
     piece->program = with_kernels(code, from, number, built, why);
     if (piece->program && caching)

@@ -4,7 +4,7 @@
 #ifndef CLB_CODE_H
 #define CLB_CODE_H
 
-#include "driver/kinds.h"
+#include "load/late.h"
 
 typedef struct clb_piece {
     clb_part part;
@@ -25,6 +25,7 @@ typedef struct clb_candidate {
 typedef struct clb_code {
     clb_destination to;
     clb_bundle bundle;
+    clb_late_values late;
     clb_candidate *candidates; // best first
     uint32_t candidate_count;
     uint32_t forms;         // CLB_FORMS_OFF, or the number of a fast form to take wherever it is right, or else 0
