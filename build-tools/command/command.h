@@ -9,7 +9,7 @@
 typedef int command_function(const char *const *words);
 command_function run_check, run_compile, run_build, run_compile_commands, run_disassemble, run_conformance_compiler,
     run_merge, run_embed, run_load, run_inspect, run_devices, run_cache, run_driver_binaries, run_record, run_bake,
-    run_bake_step, run_run;
+    run_bake_step, run_run, run_debug;
 
 // ---- Reading a command line
 

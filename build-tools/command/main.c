@@ -53,6 +53,8 @@ static const struct command_entry {
     {"bake", run_bake, "RECORDING [--target LIST] [--device DEVICE] -o PACK", "build a recording into a pack", false},
     {"run", run_run, "--pack PACK [--strict] [--report] -- PROGRAM ARG...",
      "run it with its builds served from the pack; --strict fails on a miss", false},
+    {"debug", run_debug, "[OCLGRIND-OPTIONS] -- PROGRAM ARG...",
+     "run it on Oclgrind, and fail if a kernel overruns or races", false},
     {"devices", run_devices, "[--device DEVICE] [--save FILE] [--json]", "list devices, or save one's profile", false},
     {"cache", run_cache, "[clear] [--json]", "show or clear the cache", false},
     {STEP_COMMAND, run_bake_step, NULL, NULL, false},
@@ -101,8 +103,8 @@ static int dispatch(const char *const *words)
 int main(int argc, char **argv)
 {
     json_start();
-    // A program that is recorded or run inherits the signals as clbake found them.
-    if (argc < 2 || (!same(argv[1], "record") && !same(argv[1], "run")))
+    // A program that is recorded, run or debugged inherits the signals as clbake found them.
+    if (argc < 2 || (!same(argv[1], "record") && !same(argv[1], "run") && !same(argv[1], "debug")))
         process_start(argv);
     if (clb_setting("CLBAKE_KEEP"))
         scratch_keep_in(clb_setting("CLBAKE_KEEP"));

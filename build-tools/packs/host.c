@@ -78,7 +78,7 @@ static _Noreturn void become(const char *const *argv, pid_t parent)
 }
 
 // The program stays in our process group, so the terminal's signals reach it directly. Others are passed on.
-static int run_and_relay(const char *const *argv)
+int run_and_relay(const char *const *argv)
 {
     sigset_t relayed, inherited;
     sigfillset(&relayed);

@@ -20,6 +20,9 @@ typedef struct hosted {
 // blocked or ignored by clbake, since the program would inherit that.
 hosted host_program(const char *const *argv, const char *variable, const char *path);
 
+// The same without the layer. Returns the status from wait().
+int run_and_relay(const char *const *argv);
+
 // Why a program may never have loaded the layer.
 extern const char why_no_layer[];
 
