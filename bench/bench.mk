@@ -7,11 +7,15 @@ BENCH_FLAGS := $(TOOL_FLAGS) -I$(B)
 $(BUILD)/obj/bench/%.o: private LOCAL_FLAGS := $(BENCH_FLAGS)
 $(BUILD)/obj/bench/vadd_peers.o: private LOCAL_FLAGS := $(BENCH_FLAGS) -fopenmp
 BENCH_SHARED := $(call objects,bench/measure.c) $(TOOL_OBJECTS) $(RUNTIME)
-BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd bandwidth plain plain_problems form_costs products extensions launch ranges buffers build))
+BENCH_OBJECTS := $(call objects,$(patsubst %,bench/%.c,main startup kernels vadd bandwidth plain plain_problems form_costs products extensions launch ranges buffers constants build))
 
 vpath %.cl bench kernels $(DARKTABLE)
 $(B)/%.clb: %.cl $(CLBAKE) $(HELPER_FILES)
 	$(CLBAKE) build $< -w -o $@
+$(B)/stencil-open.clb: stencil.cl $(CLBAKE) $(HELPER_FILES)
+	$(CLBAKE) build $< --constant WIDTH:int=64 --constant HEIGHT:int=64 -o $@
+$(B)/stencil-fixed.clb: stencil.cl $(CLBAKE) $(HELPER_FILES)
+	$(CLBAKE) build $< --variant '512x512:-DWIDTH=512 -DHEIGHT=512' --variant '2000x1500:-DWIDTH=2000 -DHEIGHT=1500' -o $@
 CUBINS ?= sm_80,sm_86,sm_90
 $(B)/%-cubins.clb: %.cl $(CLBAKE) $(HELPER_FILES)
 	$(CLBAKE) build $< -w --target $(CUBINS) -o $@
@@ -49,6 +53,7 @@ $(BASELINE_FILES): | $(B)/bench
 
 # The CUDA peer and the cubins are built where NVIDIA's tools are.
 bench-programs: all $(addprefix $(B)/,bench first-launch remote vadd-peers clblast-peer plain.clb extensions.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
+    $(B)/stencil-open.clb $(B)/stencil-fixed.clb \
     $(if $(shell command -v nvcc),$(B)/vadd-cuda $(B)/extensions-cuda $(B)/cublas-peer) \
     $(if $(wildcard $(DEPS)/cuda/bin/ptxas)$(shell command -v ptxas),$(B)/vadd-cubins.clb $(B)/basic-cubins.clb \
         $(if $(BASELINE),$(B)/basic-cubins-baseline.clb))

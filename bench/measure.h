@@ -28,6 +28,6 @@ const char *in_darktable(const char *path);
 
 void bench_startup(void), bench_kernels(void), bench_vadd(void), bench_bandwidth(void), bench_launch(void),
     bench_ranges(void), bench_buffers(void), bench_build(void), bench_plain(void), bench_products(void),
-    bench_form_costs(void), bench_extensions(void);
+    bench_form_costs(void), bench_extensions(void), bench_constants(void);
 
 #endif

@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../tests/support/results.sh"
-[ $# -gt 0 ] || set -- build startup plain products form-costs kernels launch ranges buffers bandwidth extensions vadd remote
+[ $# -gt 0 ] || set -- build startup plain products form-costs kernels launch ranges buffers constants bandwidth extensions vadd remote
 export BENCH_JSON=${BENCH_JSON:-$BUILD/bench.jsonl} BENCH_PEERS=${PEERS:-1} CLBAKE_CACHE=off
 : >"$BENCH_JSON"
 ! /usr/bin/python3 -c 'import pyopencl' 2>/dev/null || export BENCH_PYTHON=/usr/bin/python3

@@ -48,10 +48,15 @@ static void add_code(image_job *job, const target_kind *kind)
     bool is_cut = outputs.count > 1;
     if (is_cut)
         image->part = part_of(join_program(job, kind, outputs));
+    // The runtime takes a kernel that may have state from the whole program, where the caller can share it.
+    bool *has_state = allocate((from->analysis.slices.count + 1) * sizeof *has_state);
+    FOR_EACH (kernel, from->analysis.kernels)
+        has_state[kernel->entry.module] |= !kernel->entry.facts.writes_only_arguments;
     uint32_t *module_of_slice = allocate((from->analysis.slices.count + 1) * sizeof *module_of_slice);
     for (const slice_result *slice = from->slices; slice < end; slice++) {
-        module_of_slice[slice->index + 1] = is_cut ? image->module_count + 1 : 0;
-        for (uint32_t m = !is_cut; m < slice->lowered.modules.count; m++)
+        bool stands_alone = is_cut && !has_state[slice->index + 1];
+        module_of_slice[slice->index + 1] = stands_alone ? image->module_count + 1 : 0;
+        for (uint32_t m = !stands_alone; m < slice->lowered.modules.count; m++)
             APPEND(image->modules, image->module_count, slice->lowered.modules.items[m].record)->part =
                 part_of(slice->code[m * columns + column]);
     }

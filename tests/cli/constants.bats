@@ -97,7 +97,7 @@ SET_OTHERS='k_cl_constants c = {127, 1, 8, 9, -10, 11, -12, 0xd0000000e, __built
             open+=(--constant "${names[-1]}:$type=$a") fixed+=("-D${names[-1]}=(($type)$a)")
         done
         for a in "${names[@]}"; do for b in "${names[@]}"; do
-            echo "o[$((at++))] = (uint)($a / $b); o[$((at++))] = (uint)((ulong)($a / $b) >> 32) + (uint)($a % $b);"
+            echo "o[$((at++))] = (uint)($a / $b); o[$((at++))] = (uint)($a % $b);"
         done; done >>body
     done
     echo "kernel void k(volatile global uint *o) { $(cat body) }" >k.cl
@@ -107,7 +107,7 @@ SET_OTHERS='k_cl_constants c = {127, 1, 8, 9, -10, 11, -12, 0xd0000000e, __built
     PATH=$BUILD/helpers:$PATH ptxas -arch=sm_80 open.ptx -o open.cubin
     clbake compile k.cl "${fixed[@]}" --target sm_80 -o fixed.cubin
     cmp <(readelf -x .text.k open.cubin 2>/dev/null) <(readelf -x .text.k fixed.cubin 2>/dev/null)
-    [ "$(readelf -x .text.k open.cubin 2>/dev/null | wc -l)" -gt 300 ]
+    [ "$(readelf -x .text.k open.cubin 2>/dev/null | wc -l)" -gt 200 ]
 }
 
 @test "a use that needs the value before load is an error at its line" {

@@ -52,6 +52,7 @@ same_as_cold() {
     clbake build k.cl -cl-std=CL2.0 --target spirv,spir,sm_80 -o k.clb --save-spirv k.spv
     [ "$(spirv-dis k.spv | grep -c 'OpVariable .* CrossWorkgroup')" = 2 ]
     [ "$(spirv-dis k.spv | grep -c OpEntryPoint)" = 5 ]
+    [ "$(images_of k.clb .modules | tr '|' '\n' | sort -u)" = 0 ]
 }
 
 @test "no stale result: headers, one that comes to shadow another, and options" {

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_DIVISOR = 12 };
+enum { BITS = 32, DEEPEST_DIVISOR = 12 }; // ptxas does not fold the same steps on 64 bits
 
 typedef struct reciprocal {
     LLVMValueRef divisor;
@@ -31,14 +31,9 @@ static bool is_known_at_load(LLVMValueRef value, int depth)
     return folds;
 }
 
-static LLVMValueRef number_like(LLVMValueRef model, uint64_t number)
+static LLVMValueRef word(unsigned number)
 {
-    return LLVMConstInt(LLVMTypeOf(model), number, false);
-}
-
-static unsigned bits_of(LLVMValueRef value)
-{
-    return LLVMGetIntTypeWidth(LLVMTypeOf(value));
+    return LLVMConstInt(LLVMInt32Type(), number, false);
 }
 
 static LLVMValueRef call_intrinsic(LLVMBuilderRef b, const char *name, bool overloaded, LLVMValueRef x, LLVMValueRef y)
@@ -50,22 +45,14 @@ static LLVMValueRef call_intrinsic(LLVMBuilderRef b, const char *name, bool over
     return LLVMBuildCall2(b, LLVMGlobalGetValueType(function), function, (LLVMValueRef[]){x, y}, 2, "");
 }
 
-// All ones if x < y, as unsigned numbers. It is spelled out because ptxas folds no comparison of 64 bits.
-static LLVMValueRef mask_if_less(LLVMBuilderRef b, LLVMValueRef x, LLVMValueRef y)
-{
-    LLVMValueRef differ = LLVMBuildXor(b, x, y, "");
-    LLVMValueRef borrow = LLVMBuildOr(b, LLVMBuildAnd(b, differ, y, ""),
-                                      LLVMBuildAnd(b, LLVMBuildNot(b, differ, ""), LLVMBuildSub(b, x, y, ""), ""), "");
-    return LLVMBuildAShr(b, borrow, number_like(x, bits_of(x) - 1), "");
-}
-
 // The first word after the point of `remainder` / `divisor`, which is less than 1.
 static LLVMValueRef long_division(LLVMBuilderRef b, LLVMValueRef remainder, LLVMValueRef divisor)
 {
-    LLVMValueRef quotient = number_like(divisor, 0);
-    for (unsigned bit = 0; bit < bits_of(divisor); bit++) {
+    LLVMValueRef quotient = word(0);
+    for (unsigned bit = 0; bit < BITS; bit++) {
         // Twice the remainder might not fit, so it is compared with what it lacks of the divisor.
-        LLVMValueRef goes = LLVMBuildNot(b, mask_if_less(b, remainder, LLVMBuildSub(b, divisor, remainder, "")), "");
+        LLVMValueRef gap = LLVMBuildSub(b, divisor, remainder, "");
+        LLVMValueRef goes = LLVMBuildSExt(b, LLVMBuildICmp(b, LLVMIntUGE, remainder, gap, ""), LLVMInt32Type(), "");
         remainder = LLVMBuildSub(b, LLVMBuildAdd(b, remainder, remainder, ""), LLVMBuildAnd(b, goes, divisor, ""), "");
         quotient = LLVMBuildSub(b, LLVMBuildAdd(b, quotient, quotient, ""), goes, "");
     }
@@ -75,11 +62,11 @@ static LLVMValueRef long_division(LLVMBuilderRef b, LLVMValueRef remainder, LLVM
 static reciprocal reciprocal_of(LLVMValueRef divisor, bool is_signed)
 {
     LLVMBuilderRef b = builder_before(LLVMGetNextInstruction(divisor));
-    LLVMValueRef zero = number_like(divisor, 0), one = number_like(divisor, 1);
-    LLVMValueRef top = number_like(divisor, bits_of(divisor) - 1);
+    LLVMValueRef zero = word(0), one = word(1);
+    LLVMValueRef top = word(BITS - 1);
     reciprocal made = {divisor, is_signed, .sign = is_signed ? LLVMBuildAShr(b, divisor, top, "") : zero};
-    LLVMValueRef size = LLVMBuildMul(b, divisor, LLVMBuildOr(b, made.sign, one, ""), ""); // nor does it fold abs
-    LLVMValueRef above_one = mask_if_less(b, one, size);
+    LLVMValueRef size = LLVMBuildMul(b, divisor, LLVMBuildOr(b, made.sign, one, ""), "");
+    LLVMValueRef above_one = LLVMBuildSExt(b, LLVMBuildICmp(b, LLVMIntUGT, size, one, ""), LLVMInt32Type(), "");
     // The exponent of the highest power of two below the size, or 0.
     LLVMValueRef below = LLVMBuildOr(b, LLVMBuildSub(b, size, one, ""), one, "");
     made.last_shift =
@@ -93,14 +80,14 @@ static reciprocal reciprocal_of(LLVMValueRef divisor, bool is_signed)
 
 static LLVMValueRef quotient_by(LLVMBuilderRef b, LLVMValueRef dividend, reciprocal by)
 {
-    const char *name = format("llvm.nvvm.mulhi.%s%s", by.is_signed ? "" : "u", bits_of(dividend) == 64 ? "ll" : "i");
-    LLVMValueRef high = call_intrinsic(b, name, false, dividend, by.multiplier);
+    LLVMValueRef high =
+        call_intrinsic(b, by.is_signed ? "llvm.nvvm.mulhi.i" : "llvm.nvvm.mulhi.ui", false, dividend, by.multiplier);
     if (!by.is_signed) {
         LLVMValueRef rest = LLVMBuildLShr(b, LLVMBuildSub(b, dividend, high, ""), by.first_shift, "");
         return LLVMBuildLShr(b, LLVMBuildAdd(b, high, rest, ""), by.last_shift, "");
     }
     LLVMValueRef rounded_down = LLVMBuildAShr(b, LLVMBuildAdd(b, dividend, high, ""), by.last_shift, "");
-    LLVMValueRef negative = LLVMBuildAShr(b, dividend, number_like(dividend, bits_of(dividend) - 1), "");
+    LLVMValueRef negative = LLVMBuildAShr(b, dividend, word(BITS - 1), "");
     return LLVMBuildSub(b, LLVMBuildXor(b, LLVMBuildSub(b, rounded_down, negative, ""), by.sign, ""), by.sign, "");
 }
 
@@ -111,7 +98,7 @@ void divide_by_multiplying(LLVMValueRef function)
         LLVMOpcode code = LLVMGetInstructionOpcode(each);
         if ((code == LLVMUDiv || code == LLVMSDiv || code == LLVMURem || code == LLVMSRem) &&
             LLVMIsAInstruction(LLVMGetOperand(each, 1)) && is_known_at_load(LLVMGetOperand(each, 1), 0) &&
-            bits_of(each) == 32)
+            LLVMTypeOf(each) == LLVMInt32Type())
             PUSH(&divisions, each);
     }
     ARRAY(reciprocal) known = {0};
