@@ -23,15 +23,19 @@ same_as_cold() {
 
 @test "an edit compiles only its kernel, though it moves the lines below, and gives a cold build's bytes" {
     three_kernels
+    clbake build k.cl -o first.clb
+    export CLBAKE_FORMS=off # or -v would lower each kernel again, to say at which line it was held back
     run -0 clbake build k.cl -v -o k.clb
     [ "$(steps lower)" = 6 ]
     run -0 clbake build k.cl -v -o k.clb
     [ "$(steps lower)$(steps analyse)$(steps join)" = 000 ]
     sed -i 's/look(o\[0\]);/look(o[0])\n + 5;/' k.cl
-    clbake build k.cl --target spirv -v -o k.clb 2>log
-    [ "$(grep -c 'clbake-lower .* lower$' log)" -le 2 ] # the second locates what -v says of it
+    run -0 clbake build k.cl -v -o k.clb
+    [ "$(steps lower)" = 2 ]
     same_as_cold
-    run ! cmp -s k.clb warm.clb
+    unset CLBAKE_FORMS
+    same_as_cold
+    run ! cmp -s first.clb warm.clb
 }
 
 @test "each kernel has a module, and the whole program holds them all" {
