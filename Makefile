@@ -53,4 +53,4 @@ help: ## list the targets
 	    awk -F ':.*## ' '{ printf "  make %-17s %s\n", $$1, $$2 }'
 	@echo "  LLVM=15 or 19 picks the toolchain, and BUILD= the folder."
 
-include build-tools/make/install.mk tests/tests.mk bench/bench.mk $(wildcard tests/*/*.mk)
+include build-tools/make/install.mk build-tools/make/archive.mk tests/tests.mk bench/bench.mk $(wildcard tests/*/*.mk)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Packs what a GPU host without clang needs for the matrix, the conformance tests and the benchmarks.
+#   gpu-kit.sh ARCHIVE
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/support/results.sh"
@@ -9,9 +10,10 @@ rm -rf "$kit" && mkdir -p "$kit"/{build/tests,build/darktable,lib,.deps}
 echo "building piglit's kernels"
 BUNDLES=$kit/build/piglit-bundles "$ROOT/tests/conformance/piglit.sh" --prepare
 rm -f "$kit"/build/piglit-bundles/*.cl
-cp -r "$ROOT"/{tests,bench,kernels} "$kit"
+cp -r "$ROOT"/{tests,bench,host,kernels} "$kit"
+cp "$1" "$kit/clbake.tar.gz"
 cp -r "$DEPS"/{piglit,darktable} "$kit/.deps"
-cp "$BUILD"/{clbake,vadd,reduce,matmul,wave,cg} "$kit/build"
+cp "$BUILD"/{clbake,vadd} "$kit/build"
 cp -r "$BUILD"/bench "$kit/build"
 cp "$BUILD"/tests/{test_language,test_launches,test_groups,test_buffers,test_builtins,test_images,test_filters,shim.so,builtins.clb,images.clb} \
     "$kit/build/tests"
@@ -27,7 +29,7 @@ cat >"$kit/run" <<'END'
 cd "$(dirname "$0")" || exit
 export LD_LIBRARY_PATH=$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} CI=true NEED_GPU=1 BUNDLES=$PWD/build/piglit-bundles
 case $1 in
-matrix) tests/matrix/run.sh serial nvidia && tests/device/run.sh nvidia ;;
+matrix) tests/matrix/from-archive.sh clbake.tar.gz serial nvidia && tests/device/run.sh nvidia ;;
 conformance) tests/conformance/run.sh nvidia ;;
 random) KEEP=1 tests/random/run.sh nvidia ;;
 bench) DRIVERS=nvidia bench/run.sh "${@:2}" ;;

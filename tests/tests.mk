@@ -50,9 +50,9 @@ $(T)/mock_icd.so $(T)/shim.so: | $(BUILD)/prerequisites
 test: all $(UNIT_TESTS) $(DEVICE_TESTS) $(T)/run-kernel $(T)/mock_icd.so ## the unit, device and command-line tests
 	@tests/run.sh $(DRIVERS) oclgrind
 
-matrix: all ## run the examples on each target; TARGETS= names some
+matrix: all $(if $(FROM_ARCHIVE),$(ARCHIVE)) ## run the examples on each target; TARGETS= names some; FROM_ARCHIVE=1
 	@if command -v $(MINGW)-gcc >/dev/null; then $(MAKE) -s --no-print-directory windows; fi
-	@tests/matrix/run.sh $(TARGETS)
+	@tests/matrix/$(if $(FROM_ARCHIVE),from-archive.sh $(ARCHIVE),run.sh) $(TARGETS)
 
 DARKTABLE := $(DEPS)/darktable/usr/share/darktable/kernels
 $(BUILD)/darktable/%.clb: $(DARKTABLE)/%.cl $(CLBAKE) $(HELPER_FILES)
@@ -66,8 +66,8 @@ conformance-programs: all $(T)/shim.so $(T)/build-online $(AGREEMENT_TESTS) $(T)
 conformance: conformance-programs ## real kernels and builtins against each driver's own compiler; EVERY=N samples
 	@tests/conformance/run.sh $(DRIVERS)
 
-gpu-kit: conformance-programs bench-programs $(DEVICE_TESTS) ## pack the tests and benchmarks for a GPU host
-	@tests/gpu-kit.sh
+gpu-kit: $(ARCHIVE) conformance-programs bench-programs $(DEVICE_TESTS) ## pack the tests and benchmarks for a GPU host
+	@tests/gpu-kit.sh $(ARCHIVE)
 
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
 $(FUZZERS): $(BUILD)/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(TOOL_OBJECTS) $(RUNTIME)

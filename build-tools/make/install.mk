@@ -5,7 +5,8 @@ PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^\#define CLBAKE_VERSION "\(.*\)"/\1/p' host/runtime/include/clbake.h)
 export PREFIX DESTDIR VERSION
 
-install: $(CLBAKE) $(HELPER_FILES) $(BUILD)/libclbake.a $(BUILD)/libclbake.so.1 ## install under PREFIX= and DESTDIR=
+INSTALLED := $(CLBAKE) $(HELPER_FILES) $(BUILD)/libclbake.a $(BUILD)/libclbake.so.1
+install: $(INSTALLED) ## install under PREFIX= and DESTDIR=
 	@build-tools/package/install.sh
 
 uninstall: ## remove what install put there

@@ -65,3 +65,8 @@ run_cmocka() {
 spir_too_new() {
     [ "${LLVM:-15}" != 15 ] && [ "$("$DRIVER" --image "$1")" = spir ]
 }
+
+# Prints the code block that follows the line "<!-- NAME -->" in a page.
+block() {
+    awk -v mark="<!-- $2 -->" '$0 == mark { found = 1; next } found && /^```/ { if (inside++) exit; next } inside' "$ROOT/$1"
+}
