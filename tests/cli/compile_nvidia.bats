@@ -108,6 +108,19 @@ END
     run -1 grep -aq '\.text\.prints' k.clb
 }
 
+@test "the copy of a packed argument is as aligned as the stores that make it" {
+    needs_ptxas
+    cat >k.cl <<'END'
+typedef struct __attribute__((packed)) { uint4 words; } packed;
+__attribute__((noinline)) void change(packed *p, int i) { ((uchar *)p)[i]++; }
+__attribute__((noinline)) uint4 pass(packed p, int i) { change(&p, i); return p.words; }
+kernel void k(global uint4 *o, packed p, int i) { change(&p, i); *o = pass(p, i); barrier(0); }
+END
+    clbake compile k.cl --target ptx -o k.ptx
+    [ "$(grep -o '\.local \.align [0-9]*' k.ptx | sort -u)" = '.local .align 16' ]
+    clbake compile k.cl --target sm_90 -o k.cubin
+}
+
 @test "cubins go beside the PTX, and -v reports their registers" {
     needs_ptxas
     kernel_of 1

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The kernels of pyFAI and silx: what a driver builds from source must build offline and load. EVERY=N takes every Nth.
+# The kernels of pyFAI and silx: what a driver builds from source must build offline, and compute the same.
+# EVERY=N takes every Nth file.
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../support/results.sh"
@@ -34,16 +35,26 @@ while read -r file; do
     } >"${sources[-1]}"
 done < <(find "$pyfai" "$silx" -name '*.cl' | LC_ALL=C sort | awk -v every="${EVERY:-1}" 'NR % every == 0')
 
+# On made-up inputs, these leave their buffers from source too, or race as one row of 64 items.
+unfit_kernels=(integrate1 lut_1 lut1 peakfinder8 backproj_cpu_kernel forward_kernel_cpu)
+
 for driver in "$@"; do
     have_driver "$driver" || continue
-    fit=0 same=0
+    fit=0 same=0 compared=0
     for source in "${sources[@]}"; do
-        "$DRIVER" "$driver" "$BUILD/tests/build-online" "$source" 2>"$source.$driver.log" || continue
+        log=$source.$driver.log
+        "$DRIVER" "$driver" "$BUILD/tests/build-online" "$source" 2>"$log" || continue
         fit=$((fit + 1))
         if { [ -e "$source.clb" ] || "$BUILD/clbake" build -w "$source" -o "$source.clb"; } &&
-            "$DRIVER" "$driver" "$BUILD/clbake" load "$source.clb" >/dev/null; then same=$((same + 1)); fi
+            "$DRIVER" "$driver" "$BUILD/clbake" load "$source.clb" >"$log" &&
+            timeout 60 "$DRIVER" "$driver" "$BUILD/tests/test_packages" "$source" "$source.clb" "${unfit_kernels[@]}" &>"$log"; then
+            same=$((same + 1)) compared=$((compared + $(grep -c '^\[ *OK \]' "$log" || true)))
+        else
+            echo "FAILED $source, see $log"
+        fi
     done
-    echo "pyFAI and silx on $driver: $same of the $fit files that build from source build offline and load; $((${#sources[@]} - fit)) others do not apply"
-    if [ "$same" -eq "$fit" ] && [ "$fit" -gt 0 ]; then record passed; else record failed; fi
+    echo "pyFAI and silx on $driver: $same of the $fit files that build from source build offline and agree, in $compared" \
+        "kernels that write results; $((${#sources[@]} - fit)) others do not apply"
+    if [ "$same" -eq "$fit" ] && [ "$compared" -gt 0 ]; then record passed; else record failed; fi
 done
 finish

@@ -2,6 +2,7 @@
 # Builds random programs, runs their images and their source on each driver named, and judges by majority.
 #   SEEDS=FIRST-LAST  one program each      FUNCTIONS=N  in each program      ONLY=N  keeps that function alone
 #   TARGETS=LIST      what to build         KEEP=1       goes on from the files of an earlier run, as on a GPU host
+#   SECONDS_EACH=N    before a run counts as hung
 #   FIRST=DRIVER      halves the time: the other builds from source are made only where an image differs from this
 #                     driver's unoptimised one
 set -euo pipefail
@@ -27,7 +28,7 @@ run_one() {
     spirv-again) settings=(CLBAKE_IMAGE=spirv POCL_WORK_GROUP_METHOD=cbs) bundle=("$WORK/$seed/k.clb") ;;
     *) settings=("CLBAKE_IMAGE=$kind") bundle=("$WORK/$seed/k.clb") ;;
     esac
-    timeout 300 "$DRIVER" "$driver" env "${settings[@]}" "$BUILD/tests/random-kernels" run "$seed" "$FUNCTIONS" "${bundle[@]}" \
+    timeout "${SECONDS_EACH:-300}" "$DRIVER" "$driver" env "${settings[@]}" "$BUILD/tests/random-kernels" run "$seed" "$FUNCTIONS" "${bundle[@]}" \
         >"$results" 2>"$WORK/$seed/$driver.$kind.log" || : >"$results"
 } 2>/dev/null
 

@@ -2,6 +2,7 @@
 #include "llvm/ptx/ptx.h"
 
 #include <float.h>
+#include <llvm-c/Target.h>
 #include <math.h>
 
 static void replace_division(const lowering *job, LLVMValueRef division, const char *precision)
@@ -79,8 +80,22 @@ void settle_divisions(const lowering *job, LLVMValueRef function)
         }
 }
 
+// LLVM copies a packed struct argument to a place of the argument's alignment, with stores of its members' alignment.
+static void align_arguments(LLVMValueRef function)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("byval")),
+                         aligned = LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("align"));
+        unsigned natural = by_value ? LLVMABIAlignmentOfType(layout, LLVMGetTypeAttributeValue(by_value)) : 0;
+        if (aligned && LLVMGetEnumAttributeValue(aligned) < natural)
+            LLVMSetParamAlignment(LLVMGetParam(function, i), natural);
+    }
+}
+
 void choose_instructions(const lowering *job, LLVMValueRef function)
 {
+    align_arguments(function);
     FOR_INSTRUCTIONS (instruction, function) {
         LLVMValueRef callee = callee_of(instruction);
         if (callee && (same(name_of(callee), "llvm.fshl.i64") || same(name_of(callee), "llvm.fshr.i64")))
