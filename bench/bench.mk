@@ -40,6 +40,15 @@ $(B)/cublas-peer: bench/cublas_peer.cu
 	@mkdir -p $(@D)
 	nvcc -O2 -arch=sm_80 $< -lcublas -o $@
 
+$(B)/layer: $(call objects,bench/layer.c bench/plain_problems.c) $(BENCH_SHARED)
+	@mkdir -p $(@D)
+	$(link) -lcjson -lOpenCL
+# Recorded on any driver, since these sources test no macro.
+$(B)/layer.pack: $(B)/layer bench/plain.cl $(CLBAKE) $(HELPER_FILES) $(LAYER_FILES)
+	rm -rf $(B)/layer.recording
+	ROOT=. tests/support/driver.sh pocl3 $(CLBAKE) record -o $(B)/layer.recording -- $(B)/layer build
+	$(CLBAKE) bake $(B)/layer.recording -o $@
+
 # BASELINE= names a built copy of release 0.1.0, whose start-up is then measured too.
 export BASELINE
 $(B)/first-launch-baseline: bench/first_launch.c
@@ -52,7 +61,7 @@ BASELINE_FILES := $(if $(BASELINE),$(B)/first-launch-baseline $(B)/basic-baselin
 $(BASELINE_FILES): | $(B)/bench
 
 # The CUDA peer and the cubins are built where NVIDIA's tools are.
-bench-programs: all $(addprefix $(B)/,bench first-launch remote vadd-peers clblast-peer plain.clb extensions.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
+bench-programs: all $(addprefix $(B)/,bench first-launch remote vadd-peers clblast-peer plain.clb layer.pack extensions.clb kernels.clb vadd.clb basic.clb) $(BASELINE_FILES) \
     $(B)/stencil-open.clb $(B)/stencil-fixed.clb \
     $(if $(shell command -v nvcc),$(B)/vadd-cuda $(B)/extensions-cuda $(B)/cublas-peer) \
     $(if $(wildcard $(DEPS)/cuda/bin/ptxas)$(shell command -v ptxas),$(B)/vadd-cubins.clb $(B)/basic-cubins.clb \

@@ -24,7 +24,7 @@ debian_packages() {
     lint) echo clang-format-15 clang-tidy-15 shellcheck groff-base flake8 mypy ;;
     remote) echo iproute2 ;;
     bare) echo debootstrap ;;
-    suites) echo libegl1 ;;
+    suites) echo ffmpeg clblast-tests darktable hashcat python3-pyopencl libegl1 ;;
     windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 ;;
     bench) echo libclblast-dev python3-pyopencl ;;
     llvm19) echo clang-19 llvm-19 llvm-19-dev libclang-19-dev ;;
@@ -40,6 +40,7 @@ conda_packages() {
         [ "$LLVM" != 19 ] || echo rocm:rocm-device-libs=6.4.3
         ;;
     remote) echo remote:pocl-remote=6.0 ;; # 7.1 hangs while it lists devices
+    test) echo loaders/nvidia:cuda-opencl ;; # it has no layers; a folder down, so that it is not taken for a driver
     lint) echo actionlint:actionlint ;;
     esac
 }
@@ -49,7 +50,7 @@ unpacked_packages() {
     # Installing this one would add a driver to the machine.
     [ "$1" != build ] || command -v ocloc >/dev/null || echo 'intel-opencl-icd:*/ocloc:*/libocloc.so:*/copyright'
     [ "$1" != suites ] ||
-        echo 'piglit:*/cl/*:*/cl-program-tester:*/libpiglitutil.so*:*/libpiglitutil_cl.so*' 'darktable:*/kernels/*' \
+        echo 'piglit:*/cl/*:*/bin/cl-*:*/libpiglitutil.so*:*/libpiglitutil_cl.so*' 'darktable:*/kernels/*' \
             'python3-pyfai:*/resources/openCL/*' 'python3-silx:*/resources/opencl/*'
 }
 

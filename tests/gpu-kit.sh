@@ -8,14 +8,15 @@ kit=$BUILD/gpu-kit
 rm -rf "$kit" && mkdir -p "$kit"/{build/tests,build/darktable,lib,.deps}
 
 echo "building piglit's kernels"
-BUNDLES=$kit/build/piglit-bundles "$ROOT/tests/conformance/piglit.sh" --prepare
-rm -f "$kit"/build/piglit-bundles/*.cl
+PACKS=$kit/build/piglit-packs "$ROOT/tests/conformance/piglit.sh" --prepare
+mkdir "$kit/build/helpers"
+cp "$BUILD"/helpers/clbake-{layer,front}.so "$kit/build/helpers"
 cp -r "$ROOT"/{tests,bench,host,kernels} "$kit"
 cp "$1" "$kit/clbake.tar.gz"
 cp -r "$DEPS"/{piglit,darktable} "$kit/.deps"
 cp "$BUILD"/{clbake,vadd} "$kit/build"
 cp -r "$BUILD"/bench "$kit/build"
-cp "$BUILD"/tests/{test_language,test_launches,test_groups,test_buffers,test_builtins,test_images,test_filters,shim.so,builtins.clb,images.clb} \
+cp "$BUILD"/tests/{test_language,test_launches,test_groups,test_buffers,test_builtins,test_images,test_filters,builtins.clb,images.clb} \
     "$kit/build/tests"
 cp "$BUILD"/tests/{test_language_{values,sub_groups},language_{values,atomics,sub_groups}.clb,random-kernels} "$kit/build/tests"
 [ ! -d "$BUILD/random" ] || cp -r "$BUILD/random" "$kit/build"
@@ -27,7 +28,7 @@ cat >"$kit/run" <<'END'
 #!/usr/bin/env bash
 # run matrix|conformance|random|bench [BENCHMARK...]
 cd "$(dirname "$0")" || exit
-export LD_LIBRARY_PATH=$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} CI=true NEED_GPU=1 BUNDLES=$PWD/build/piglit-bundles
+export LD_LIBRARY_PATH=$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} CI=true NEED_GPU=1 PACKS=$PWD/build/piglit-packs
 case $1 in
 matrix) tests/matrix/from-archive.sh clbake.tar.gz serial nvidia && tests/device/run.sh nvidia ;;
 conformance) tests/conformance/run.sh nvidia ;;

@@ -7,6 +7,7 @@ here=$(dirname "$0")
 if [ "${1:-}" = --remove ]; then
     rm -rf "$top"/{lib/clbake,lib/cmake/clbake,share/clbake}
     rm -f "$top"/{bin/clbake,include/clbake.h,lib/libclbake.{a,so,so.1},lib/pkgconfig/clbake.pc,share/man/man1/clbake.1}
+    rm -f "$top/lib/libclbake-layer.so"
     rm -rf "$top"/lib/python3*/*-packages/clbake
     rm -f "$top/share/bash-completion/completions/clbake"
     exit
@@ -37,6 +38,7 @@ put_with_version lib/pkgconfig clbake.pc
 put_with_version share/man/man1 clbake.1
 mkdir -p "$top/bin"
 ln -sf ../lib/clbake/clbake "$top/bin/clbake"
+ln -sf clbake/helpers/clbake-layer.so "$top/lib/libclbake-layer.so"
 ln -sf libclbake.so.1 "$top/lib/libclbake.so"
 echo "installed clbake $VERSION under $top"
 [ ! -e "$BUILD/helpers/llvm-spirv-$LLVM" ] ||

@@ -38,8 +38,10 @@ typedef struct program_job {
     const bake_request *asked;
     uint64_t content;
     ARRAY(baking) builds;
+    strings refused_by; // identities
     step shared;
 } program_job;
+typedef ARRAY(program_job) program_jobs;
 
 static int is_recorded(const struct dirent *entry)
 {
@@ -193,6 +195,44 @@ static void collect(baked_pack *result, const program_job *job, bool with_source
     }
 }
 
+// A driver that refused a build in one run and took it in another must be asked each time.
+static bool was_also_refused(const program_job *job, const recorded_build *build)
+{
+    return strings_have(job->refused_by, build->identity);
+}
+
+// Files are sorted by the hash of their content, which starts their names.
+static program_jobs plan_jobs(const bake_request *asked, baked_pack *result)
+{
+    program_jobs all = {0}, kept = {0};
+    FOR_EACH (path, asked->recorded) {
+        recorded_build build = read_recorded(*path);
+        uint64_t content = build_content_hash(&build);
+        if (!all.count || all.items[all.count - 1].content != content)
+            PUSH(&all, (program_job){asked, .content = content});
+        PUSH(&all.items[all.count - 1].builds, (baking){*path, .build = build});
+        if (*build.trouble)
+            PUSH(&all.items[all.count - 1].refused_by, build.identity);
+    }
+    FOR_EACH (job, all) {
+        program_job bakeable = {asked, job->content, .refused_by = job->refused_by};
+        FOR_EACH (each, job->builds) {
+            const recorded_build *build = &each->build;
+            if (!was_also_refused(job, build)) {
+                PUSH(&bakeable.builds, *each);
+                continue;
+            }
+            result->left++;
+            PUSH(&result->warnings,
+                 format("%s is left to the driver: %s", program_name(&build->answers, build_key(build)),
+                        *build->trouble ? build->trouble : "its driver refused it another time"));
+        }
+        if (bakeable.builds.count)
+            PUSH(&kept, bakeable);
+    }
+    return kept;
+}
+
 static void prepare_tools(const request *wanted)
 {
     tool_path(&clang_tool);
@@ -207,21 +247,7 @@ baked_pack bake(const bake_request *asked)
     request wanted = {0};
     request_add_targets(&wanted, asked->targets);
     prepare_tools(&wanted);
-    ARRAY(program_job) jobs = {0};
-    FOR_EACH (path, asked->recorded) {
-        recorded_build build = read_recorded(*path);
-        if (*build.trouble) {
-            PUSH(&result.warnings, format("%s is left to the driver: %s",
-                                          program_name(&build.answers, build_key(&build)), build.trouble));
-            result.left++;
-            continue;
-        }
-        // Files are sorted by this hash, which starts their names.
-        uint64_t content = build_content_hash(&build);
-        if (!jobs.count || jobs.items[jobs.count - 1].content != content)
-            PUSH(&jobs, (program_job){asked, .content = content});
-        PUSH(&jobs.items[jobs.count - 1].builds, (baking){*path, .build = build});
-    }
+    program_jobs jobs = plan_jobs(asked, &result);
     slots_share(scratch_path("slots"));
     progress_begin("programs");
     progress_expect(jobs.count);
@@ -231,7 +257,7 @@ baked_pack bake(const bake_request *asked)
     FOR_EACH (job, jobs)
         collect(&result, job, with_source);
     FOR_EACH (job, jobs) {
-        bool fails_as_recorded = false;
+        bool fails_as_recorded = job->refused_by.count;
         FOR_EACH (each, job->builds)
             fails_as_recorded |= each->own.failure && each->own.input.portable;
         if (!fails_as_recorded)

@@ -47,7 +47,21 @@ typedef void(CL_CALLBACK *build_callback)(cl_program, void *);
          (handle, query, capacity, value, size)) \
     CALL(cl_int, clGetKernelArgInfo, \
          (cl_kernel handle, cl_uint index, cl_kernel_arg_info query, size_t capacity, void *value, size_t *size), \
-         (handle, index, query, capacity, value, size))
+         (handle, index, query, capacity, value, size)) \
+    CALL(cl_int, clSetKernelArg, \
+         (cl_kernel handle, cl_uint index, size_t size, const void *value), (handle, index, size, value)) \
+    CALL(cl_int, clSetKernelArgSVMPointer, \
+         (cl_kernel handle, cl_uint index, const void *address), (handle, index, address)) \
+    CALL(cl_int, clSetKernelExecInfo, \
+         (cl_kernel handle, cl_kernel_exec_info setting, size_t size, const void *value), \
+         (handle, setting, size, value)) \
+    CALL(void *, clGetExtensionFunctionAddress, (const char *name), (name)) \
+    CALL(void *, clGetExtensionFunctionAddressForPlatform, \
+         (cl_platform_id platform, const char *name), (platform, name)) \
+    CALL(cl_int, clEnqueueNDRangeKernel, \
+         (cl_command_queue queue, cl_kernel handle, cl_uint dimensions, const size_t *offset, const size_t *global, \
+          const size_t *local, cl_uint wait_count, const cl_event *wait, cl_event *event), \
+         (queue, handle, dimensions, offset, global, local, wait_count, wait, event))
 // clang-format on
 
 #endif

@@ -4,6 +4,7 @@
 #include "layer/serving.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 handle_table kernels = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
@@ -13,6 +14,7 @@ static cl_kernel track(cl_kernel handle, tracked_kernel known, cl_int *status)
     tracked_kernel *kernel = malloc(sizeof *kernel);
     *status = kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (!kernel) {
+        fast_kernel_free(known.fast);
         layer.next.clReleaseKernel(handle);
         return NULL;
     }
@@ -33,9 +35,18 @@ static bool counts_in_its_program(cl_kernel handle)
     return references > 1;
 }
 
+static bool needs_even_groups(const char *options)
+{
+    const char *standard = strstr(options, "-cl-std=");
+    return !standard || strncasecmp(standard, "-cl-std=CL1", strlen("-cl-std=CL1")) == 0 ||
+           strstr(options, "-cl-uniform-work-group-size");
+}
+
 static tracked_kernel describe(tracked_program *program, const served_code *served, const char *name)
 {
-    tracked_kernel known = {.program = program};
+    tracked_kernel known = {.program = program, .needs_even_groups = true};
+    for (uint32_t i = 0; i < program->made_from.unit_count; i++)
+        known.needs_even_groups &= needs_even_groups(program->made_from.units[i].options);
     const build_answers *recorded = &served->entry->answers;
     if (served->signatures.variant_count)
         known.signature = clb_signature_named(served->signatures.variants, name);
@@ -56,6 +67,8 @@ static cl_kernel create_kernel(tracked_program *program, const char *name, cl_in
         found.handle = layer.next.clCreateKernel(program->joined, name, NULL);
     else
         clb_code_kernel(&served->code, name, &found, &err);
+    if (found.from && found.handle && known.signature)
+        known.fast = fast_kernel_new(&served->code, &found, known.signature);
     note(EVENT_LOAD, clbake_seconds() - start, 0, "");
     if (!found.handle) {
         const char *why = strings_join(split(err.message, "\n "), " ");
@@ -123,7 +136,9 @@ cl_kernel CL_API_CALL layer_clCloneKernel(cl_kernel handle, cl_int *status_out)
     const tracked_kernel *original = clone ? handle_find(&kernels, handle) : NULL;
     if (original) {
         pthread_mutex_lock(&original->program->mutex);
-        clone = track(clone, *original, &status);
+        tracked_kernel known = *original;
+        known.fast = fast_kernel_copy(original->fast, clone);
+        clone = track(clone, known, &status);
         pthread_mutex_unlock(&original->program->mutex);
     }
     if (status_out)
@@ -144,6 +159,7 @@ cl_int CL_API_CALL layer_clReleaseKernel(cl_kernel handle)
     tracked_kernel *last = handle_release(&kernels, handle);
     cl_int status = layer.next.clReleaseKernel(handle);
     if (last) {
+        fast_kernel_free(last->fast);
         pthread_mutex_lock(&last->program->mutex);
         last->program->kernel_count--;
         pthread_mutex_unlock(&last->program->mutex);
@@ -172,7 +188,9 @@ cl_int CL_API_CALL layer_clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_
     if (!kernel || !kernel->signature)
         return layer.next.clGetKernelArgInfo(handle, index, query, capacity, value, size);
     if (index >= kernel->signature->argument_count)
-        return CL_INVALID_ARG_INDEX;
+        return kernel->recorded && kernel->recorded->error_past_last
+                   ? -(cl_int)(kernel->recorded->error_past_last & INT32_MAX)
+                   : CL_INVALID_ARG_INDEX;
     if (kernel->recorded && kernel->recorded->withholds_arguments)
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     const clb_argument *argument = &kernel->signature->arguments[index];
@@ -185,4 +203,66 @@ cl_int CL_API_CALL layer_clGetKernelArgInfo(cl_kernel handle, cl_uint index, cl_
     case CL_KERNEL_ARG_NAME: return reply_text(to, argument->name);
     default: return CL_INVALID_VALUE;
     }
+}
+
+// ---- Arguments and launches
+
+static fast_kernel *fast_of(cl_kernel handle)
+{
+    const tracked_kernel *kernel = fast_kernels_exist() ? handle_find(&kernels, handle) : NULL;
+    return kernel ? kernel->fast : NULL;
+}
+
+cl_int CL_API_CALL layer_clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
+{
+    cl_int status = layer.next.clSetKernelArg(handle, index, size, value);
+    fast_kernel_set(fast_of(handle), index, status == CL_SUCCESS ? size : 0, value);
+    return status;
+}
+
+cl_int CL_API_CALL layer_clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void *address)
+{
+    fast_kernel_set(fast_of(handle), index, 0, NULL);
+    return layer.next.clSetKernelArgSVMPointer(handle, index, address);
+}
+
+cl_int CL_API_CALL layer_clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info setting, size_t size,
+                                             const void *value)
+{
+    fast_kernel_keep_plain(fast_of(handle));
+    return layer.next.clSetKernelExecInfo(handle, setting, size, value);
+}
+
+// An extension's functions are called past every layer, so with one that sets arguments the layer knows none.
+static void *watch_extension(const char *name, void *function)
+{
+    if (function && after(name, "clSetKernel"))
+        fast_kernels_stop(name);
+    return function;
+}
+
+void *CL_API_CALL layer_clGetExtensionFunctionAddress(const char *name)
+{
+    return watch_extension(name, layer.next.clGetExtensionFunctionAddress(name));
+}
+
+void *CL_API_CALL layer_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+    return watch_extension(name, layer.next.clGetExtensionFunctionAddressForPlatform(platform, name));
+}
+
+cl_int CL_API_CALL layer_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
+                                                const size_t *offset, const size_t *global, const size_t *local,
+                                                cl_uint wait_count, const cl_event *wait, cl_event *event)
+{
+    bool uneven = false;
+    for (cl_uint d = 0; local && global && dimensions <= 3 && d < dimensions; d++)
+        uneven |= local[d] && global[d] % local[d];
+    const tracked_kernel *kernel = uneven ? handle_find(&kernels, handle) : NULL;
+    if (kernel && kernel->needs_even_groups)
+        return CL_INVALID_WORK_GROUP_SIZE;
+    fast_kernel *fast = fast_of(handle);
+    if (fast && fast_kernel_enqueue(fast, &(launch){queue, dimensions, offset, global, local, wait_count, wait, event}))
+        return CL_SUCCESS;
+    return layer.next.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, wait_count, wait, event);
 }

@@ -65,7 +65,7 @@ static const char *ask_for_macros(const build_unit *unit, cl_device_id device)
 static kernel_answers ask_about_kernel(cl_program built, const char *name)
 {
     const cl_icd_dispatch *cl = &layer.next;
-    kernel_answers answers = {name, "", 0};
+    kernel_answers answers = {name, .attributes = ""};
     cl_kernel kernel = cl->clCreateKernel(built, name, NULL);
     size_t size = 0;
     if (!kernel)
@@ -77,6 +77,9 @@ static kernel_answers ask_about_kernel(cl_program built, const char *name)
     }
     answers.withholds_arguments =
         cl->clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, &size) == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    cl_uint count = 0;
+    cl->clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    answers.error_past_last = (uint32_t)-cl->clGetKernelArgInfo(kernel, count, CL_KERNEL_ARG_NAME, 0, NULL, &size);
     cl->clReleaseKernel(kernel);
     return answers;
 }

@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../support/results.sh"
-[ -d "$BUILD/helpers" ] || exit 0 # a GPU kit has no compiler
+[ -e "$BUILD/helpers/clbake-lower" ] || exit 0 # a GPU kit has no compiler
 work=$BUILD/every-builtin
 rm -rf "$work" && mkdir -p "$work"
 

@@ -1,39 +1,72 @@
 #!/usr/bin/env bash
-# Runs piglit's OpenCL C tests from source and through clbake. A file that passes from source must pass offline.
+# Runs piglit's OpenCL C tests from source and through the layer. A file that passes from source must pass offline.
 #   piglit.sh DRIVER...     EVERY=N takes every Nth file; ONLY=TEXT takes those whose path has the text
-#   piglit.sh --prepare     only builds the bundles, into BUNDLES
+#   piglit.sh --prepare     only bakes packs of PTX into PACKS; with that set, a run bakes nothing
+# shellcheck disable=SC2317 # the functions are called through xargs
 set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../support/results.sh"
 export PIGLIT=$DEPS/piglit/usr/lib/x86_64-linux-gnu/piglit
-export WORK=$BUILD/conformance SHIM_CLBAKE=$BUILD/clbake SHIM_BUNDLES=${BUNDLES:-$BUILD/conformance/bundles}
-export CLBAKE_CACHE=off
+export WORK=$BUILD/conformance PASSED='^PIGLIT: {"result": "pass" }'
+export CLBAKE_CACHE=$WORK/cache # so that one driver's bake serves the next
 
 if [ ! -d "$PIGLIT" ]; then
     record_missing piglit "make setup conformance"
     finish
 fi
-rm -rf "$WORK" && mkdir -p "$WORK" "$SHIM_BUNDLES"
+rm -rf "$WORK" && mkdir -p "$WORK"
 # bswap and clz-optimizations read out of bounds, and crash at random from source too.
 find "$PIGLIT/tests/cl/program" "$PIGLIT/generated_tests/cl" -name '*.cl' | grep -v -e /bswap.cl -e /clz-optimizations.cl |
     grep -F -- "${ONLY:-/}" | LC_ALL=C sort | awk -v every="${EVERY:-1}" 'NR % every == 0 || /\/fail\//' >"$WORK/files"
 total=$(wc -l <"$WORK/files")
 
-# shellcheck disable=SC2317 # called through xargs
+# tester DRIVER FILE WRAPPER...
 tester() {
-    LD_LIBRARY_PATH=$PIGLIT/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} timeout 300 "$DRIVER" "$1" \
-        env ${3:+LD_PRELOAD="$BUILD/tests/shim.so"} "$PIGLIT/bin/cl-program-tester" "$2" 2>&1
+    LD_LIBRARY_PATH=$PIGLIT/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} timeout 300 "$DRIVER" "$1" "${@:3}" \
+        "$PIGLIT/bin/cl-program-tester" "$2" 2>&1
+}
+
+pack_of() {
+    local name=${1#"$PIGLIT"/}
+    echo "${PACKS:-$WORK}/${name//\//-}.pack"
+}
+
+# bake DRIVER FILE TARGET: records the file's run from source, and fails unless it passes.
+bake() {
+    local recording status=0
+    recording=$(mktemp -d "$WORK/recording-XXXXXX")
+    rm -f "$(pack_of "$2")"
+    tester "$1" "$2" "$BUILD/clbake" record -o "$recording" -- | grep -a "$PASSED" || status=1
+    [ $status != 0 ] || "$BUILD/clbake" bake "$recording" --target "$3" -o "$(pack_of "$2")" 2>&1
+    rm -r "$recording"
+    return $status
+}
+
+passes_from_source() {
+    if [ -z "${PACKS:-}" ]; then
+        bake "$1" "$2" "$("$DRIVER" --image "$1")"
+    else # the pack was baked elsewhere, so it must be for any device
+        "$BUILD/clbake" inspect "$(pack_of "$2")" 2>&1 | grep 'any device' && tester "$1" "$2" | grep -a "$PASSED"
+    fi
+}
+
+# The layer leaves to the driver what the driver refuses, so clbake is asked directly.
+is_refused() {
+    local options
+    read -ra options <<<"$(sed -n 's/^build_options://p' "$1")"
+    "$BUILD/clbake" check "$1" "${options[@]}" 2>&1 | grep 'error: '
 }
 
 # Prints "VERDICT FILE".
-# shellcheck disable=SC2317
 compare() {
-    local log=$WORK/$1-${2##*/}.log passed='^PIGLIT: {"result": "pass" }' image
-    image=$("$DRIVER" --image "$1")
-    [[ $2 != */fail/* ]] || image=refused
-    if [ "$image" != refused ] && ! { tester "$1" "$2" >"$log" && grep -aq "$passed" "$log"; }; then
+    local log
+    log=$WORK/$1-$(basename "$(pack_of "$2")" .pack).log
+    if [[ $2 == */fail/* && -z ${PACKS:-} ]] && is_refused "$2" >"$log"; then
+        echo "same $2"
+    elif [[ $2 != */fail/* || -n ${PACKS:-} ]] && ! passes_from_source "$1" "$2" >"$log"; then
         echo "unfit $2"
-    elif tester "$1" "$2" offline >"$log" && grep -aq "$passed" "$log" && grep -aq "shim: image $image" "$log"; then
+    elif tester "$1" "$2" "$BUILD/clbake" run --pack "$(pack_of "$2")" --strict --report -- >>"$log" &&
+        [ "$(grep -ac "$PASSED" "$log")" = 2 ] && grep -aq '^clbake: [1-9][0-9]* hit' "$log"; then
         echo "same $2"
     else
         echo "FAILED $2, see $log"
@@ -41,7 +74,7 @@ compare() {
     fi
     rm "$log"
 }
-export -f tester compare
+export -f tester pack_of bake passes_from_source is_refused compare
 
 show_progress() {
     local line count=0
@@ -53,7 +86,7 @@ show_progress() {
 
 if [ "$1" = --prepare ]; then
     # shellcheck disable=SC2016
-    SHIM_ONLY_BUILD=1 xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'tester pocl3 "$0" offline >/dev/null || true' <"$WORK/files"
+    xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'bake intel "$0" ptx >/dev/null || true' <"$WORK/files"
     exit
 fi
 for driver in "$@"; do

@@ -7,6 +7,7 @@ work=$BUILD/fuzz
 mapfile -t names < <(basename -s .c "$ROOT"/tests/fuzz/*.c)
 mkdir -p "${names[@]/#/$work/corpus/}"
 cp "$ROOT"/tests/fixtures/*.clb "$work/corpus/bundle"
+cp "$ROOT"/tests/fixtures/{*.pack,*.cl} "$work/corpus/pack"
 cp "$ROOT"/tests/fixtures/*.profile "$work/corpus/profile"
 echo "-D A=1 -I \"a b\" -cl-std=CL3.0 -cl-fast-relaxed-math -UB '\\''" >"$work/corpus/options/seed"
 for name in ${ONLY:-${names[*]}}; do

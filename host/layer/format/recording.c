@@ -27,6 +27,7 @@ static const clb_field kernel_fields[] = {
     CLB_FIELD(CLB_TEXT, kernel_answers, name),
     CLB_FIELD(CLB_TEXT, kernel_answers, attributes),
     CLB_FIELD(CLB_U32, kernel_answers, withholds_arguments),
+    CLB_FIELD(CLB_U32, kernel_answers, error_past_last),
     {0},
 };
 

@@ -26,6 +26,7 @@ typedef struct build_unit {
 typedef struct kernel_answers {
     const char *name, *attributes;
     uint32_t withholds_arguments; // clGetKernelArgInfo gave CL_KERNEL_ARG_INFO_NOT_AVAILABLE
+    uint32_t error_past_last;     // what it gave for the argument after the last, negated
 } kernel_answers;
 
 typedef struct build_answers {

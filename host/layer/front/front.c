@@ -4,11 +4,13 @@
 #include "layer/front/front.h"
 #include "layer/calls.h"
 
-#include <CL/cl_layer.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+typedef cl_int CL_API_CALL layer_initialiser(cl_uint, const cl_icd_dispatch *, cl_uint *, const cl_icd_dispatch **,
+                                             const cl_properties *);
 
 static cl_icd_dispatch loader, top;
 
@@ -25,11 +27,11 @@ static void start(void)
 #include "dispatch_entries.h"
     top = loader;
     const char *path = getenv(FRONT_LAYER_VARIABLE);
-    pfn_clInitLayer init = NULL;
-    find_in(path ? dlopen(path, RTLD_NOW) : NULL, "clInitLayer", &init);
+    layer_initialiser *init = NULL;
+    find_in(path ? dlopen(path, RTLD_NOW) : NULL, "clInitLayerWithProperties", &init);
     cl_uint count = 0;
     const cl_icd_dispatch *calls = NULL;
-    if (!init || init(sizeof loader / sizeof(void *), &loader, &count, &calls) != CL_SUCCESS)
+    if (!init || init(sizeof loader / sizeof(void *), &loader, &count, &calls, NULL) != CL_SUCCESS)
         return;
 #define TAKE(result, name, parameters, arguments) top.name = calls->name && loader.name ? calls->name : loader.name;
     LAYER_CALLS(TAKE)
