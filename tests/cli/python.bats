@@ -50,11 +50,8 @@ END
 
 @test "the manual's Python runs" {
     needs pocl3
-    block() {
-        sed -n "/^<!-- $1 -->/,/^\`\`\`\$/p" "$ROOT/docs/python.md" | sed '1,2d;$d'
-    }
-    block kernel >saxpy.cl
-    { block load && block build; } >saxpy.py
+    block docs/python.md kernel >saxpy.cl
+    { block docs/python.md load && block docs/python.md build; } >saxpy.py
     clbake build saxpy.cl -o saxpy.clb
     run -0 python pocl3 saxpy.py
     says '[1. 3. 5. 7.]' '[ 1.  5.  9. 13.]'
