@@ -70,9 +70,9 @@ link_program() {
     "$compiler" -Wall -Wextra -Wpedantic -Werror -I "$ROOT/host/runtime/include" -I . -o "$@" "${flags[@]}"
 }
 
-# Prints the code block that follows the line "<!-- NAME -->" in a page.
+# Prints each code block that follows the line "<!-- NAME -->" in a page.
 block() {
-    awk -v mark="<!-- $2 -->" '$0 == mark { found = 1; next } found && /^```/ { if (inside++) exit; next } inside' "$ROOT/$1"
+    awk -v mark="<!-- $2 -->" '$0 == mark { found = 1; next } found && /^```/ { found = inside = !inside; next } inside' "$ROOT/$1"
 }
 
 extract() {

@@ -144,7 +144,8 @@ TEST(equal_modules_are_stored_once_and_a_missing_one_is_damage)
     clb_bundle made = {.image_count = 2, .images = (clb_image[]){image, image}};
     buffer bytes = bundle_bytes(&made);
     stored_bundle read;
-    assert_true(bytes.size < 6000 && bundle_parse(&read, bytes.data, bytes.size, NULL));
+    assert_true(bundle_parse(&read, bytes.data, bytes.size, NULL));
+    assert_true(bytes.size < 6000);
     assert_memory_equal(read.bundle.images[1].modules[0].part.data, module.part.data, module.part.size);
     kernel.module = 2;
     bytes = bundle_bytes(&made);

@@ -64,35 +64,39 @@ TEST(a_module_is_loaded_once_when_its_kernel_is_launched)
     assert_string_equal(loaded_from(BUNDLE(in_modules("spirv", "one", "two")), NULL), "spirv");
 }
 
-TEST(a_large_native_image_is_loaded_whole_once_a_few_kernels_were_needed)
+// How many programs the driver has been given once `launched` of a bundle's 20 kernels have run.
+static unsigned loads_after(uint32_t launched, const char *platform, const char *kind)
 {
     enum { KERNELS = 20 };
-    static const struct {
-        const char *platform;
-        unsigned loads;
-    } drivers[] = {{"Intel(R) OpenCL", 4}, {"Portable Computing Language", KERNELS}};
-    for (size_t d = 0; d < LENGTH(drivers); d++) {
-        driver->platform = drivers[d].platform;
-        clbake_close(device);
-        device = clbake_open(NULL, &err);
-        clb_image image = image_of("native", 0, "native");
-        image.driver = device->profile.identity;
-        image.kernels = allocate((image.kernel_count = KERNELS) * sizeof *image.kernels);
-        image.modules = allocate((image.module_count = KERNELS) * sizeof *image.modules);
-        strings names = {0};
-        for (uint32_t k = 0; k < KERNELS; k++) {
-            PUSH(&names, format("k%u", k));
-            image.kernels[k] = (clb_kernel_entry){.name = names.items[k], .facts = {1, 1, 1, ""}, .module = k + 1};
-            image.modules[k].part = (clb_part){.size = strlen("module"), .data = "module"};
-        }
-        driver->kernels = strings_join(names, ";");
-        driver->loads = 0;
-        clbake_program *program = load(BUNDLE(image));
-        FOR_EACH (name, names)
-            launch(program, *name);
-        assert_ok(err);
-        assert_int_equal(driver->loads, drivers[d].loads);
+    driver->platform = platform;
+    clbake_close(device);
+    device = clbake_open(NULL, &err);
+    clb_image image = image_of(kind, 10, "whole");
+    image.driver = device->profile.identity;
+    image.kernels = allocate((image.kernel_count = KERNELS) * sizeof *image.kernels);
+    image.modules = allocate((image.module_count = KERNELS) * sizeof *image.modules);
+    strings names = {0};
+    for (uint32_t k = 0; k < KERNELS; k++) {
+        PUSH(&names, format("kernel%c", 'a' + k));
+        image.kernels[k] = (clb_kernel_entry){.name = names.items[k], .facts = {1, 1, 1, ""}, .module = k + 1};
+        image.modules[k].part = (clb_part){.size = strlen(names.items[k]), .data = names.items[k]};
     }
+    driver->kernels = strings_join(names, ";");
+    driver->loads = 0;
+    clbake_program *program = load(BUNDLE(image));
+    for (uint32_t k = 0; k < launched && k < names.count; k++) {
+        const char *from = launch(program, names.items[k]);
+        assert_true(same(from, names.items[k]) || same(from, "whole"));
+    }
+    return driver->loads;
+}
+
+TEST(a_large_native_image_is_loaded_whole_once_a_few_kernels_were_needed)
+{
+    assert_int_equal(loads_after(3, "Intel(R) OpenCL", "native"), 3);
+    assert_int_equal(loads_after(20, "Intel(R) OpenCL", "spirv"), 20);
+    assert_int_equal(loads_after(20, "Intel(R) OpenCL", "native"), 4);
+    assert_int_equal(loads_after(20, "Portable Computing Language", "native"), 20);
 }
 
 TEST(a_file_may_go_once_it_is_loaded)

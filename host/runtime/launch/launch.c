@@ -198,7 +198,7 @@ bool clb_launch_timed(const clb_launch *launch, clb_entry *entry, const clb_plan
 {
     cl_event events[3] = {NULL, NULL, NULL};
     bool ok = run_timed(launch, entry, plan, events, &events[2], seconds, err);
-    for (size_t i = 0; i < CLB_COUNT(events); i++)
+    for (size_t i = 0; i < 3; i++)
         if (events[i])
             entry->cl->clReleaseEvent(events[i]);
     return ok;
