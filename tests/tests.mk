@@ -42,8 +42,7 @@ $(UNIT_TESTS) $(DEVICE_TESTS) $(AGREEMENT_TESTS) $(T)/run-kernel $(T)/build-onli
 	$(CC) $(LDFLAGS) $(filter %.o,$^) $(RUNTIME) $(LDLIBS) -lcjson -lcmocka -lOpenCL -o $@
 
 $(T)/mock_icd.so: tests/support/mock_icd.c tests/support/mock_icd.h
-$(T)/shim.so: tests/conformance/shim.c $(addprefix build-tools/,pipeline/options.c support/text.c support/files.c) $(RUNTIME)
-$(T)/mock_icd.so $(T)/shim.so: | $(BUILD)/prerequisites
+$(T)/mock_icd.so: | $(BUILD)/prerequisites
 	@mkdir -p $(@D)
 	$(CC) -Ihost/runtime/include -Ihost/runtime $(TEST_FLAGS) -DCL_TARGET_OPENCL_VERSION=300 $(CFLAGS) -fPIC -shared -Wl,-Bsymbolic $(filter-out %.h,$^) -o $@
 
@@ -60,7 +59,7 @@ $(BUILD)/darktable/%.clb: $(DARKTABLE)/%.cl $(CLBAKE) $(HELPER_FILES)
 darktable-bundles: $(patsubst $(DARKTABLE)/%.cl,$(BUILD)/darktable/%.clb,$(wildcard $(DARKTABLE)/*.cl))
 
 # darktable's files are listed by a second make, since `setup` may only just have fetched them.
-conformance-programs: all $(T)/shim.so $(T)/build-online $(AGREEMENT_TESTS) $(T)/builtins.clb $(T)/images.clb
+conformance-programs: all $(T)/build-online $(AGREEMENT_TESTS) $(T)/builtins.clb $(T)/images.clb
 	@$(MAKE) -s --no-print-directory darktable-bundles
 
 conformance: conformance-programs ## real kernels and builtins against each driver's own compiler; EVERY=N samples

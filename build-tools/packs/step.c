@@ -214,6 +214,13 @@ static build_options options_of_build(const recorded_build *build, const mirror 
 
 // ---- Building
 
+// Then each compiler may round in its own way, so only the driver's own build has the driver's bits.
+static bool relaxes_math(const recorded_build *build)
+{
+    const char *options = format("%s %s", build->units->options, build->link_options);
+    return strstr(options, "-cl-fast-relaxed-math") || strstr(options, "-cl-unsafe-math-optimizations");
+}
+
 static void list_unrecorded_headers(step_output *output, const program *built, const recorded_build *build,
                                     const char *scratch)
 {
@@ -242,6 +249,7 @@ step_output do_step(const step_input *input, const clb_found_device *native)
     mirror copy = write_mirror(&build, input->as_recorded);
     asked.sources = copy.sources;
     asked.may_lack_kernels = true;
+    asked.native_from_source = relaxes_math(&build);
     PUSH(&asked.variants, (variant){"", options_of_build(&build, &copy, input->as_recorded)});
     program built = {.request = &asked};
     program_build(&built);

@@ -31,6 +31,7 @@ typedef struct request {
     const clb_profile *device;        // portable images are for this alone; NULL for all devices
     const clb_profile *native_device; // for the native target
     const char *native_number;        // its "P:D"
+    bool native_from_source;          // the driver builds it from the text, and not from a portable image
     strings local_sizes;              // "X,Y,Z" for a native image to hold code for
     feature_set required;
     bool may_lack_kernels; // then that gets no warning

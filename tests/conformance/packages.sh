@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tests/support/results.sh
 . "$(dirname "$0")/../support/results.sh"
 export CLBAKE_CACHE=off
-[ -d "$BUILD/helpers" ] || exit 0 # a GPU kit has no compiler
+[ -e "$BUILD/helpers/clbake-lower" ] || exit 0 # a GPU kit has no compiler
 pyfai=$DEPS/python3-pyfai/usr/lib/python3/dist-packages/pyFAI/resources/openCL
 silx=$DEPS/python3-silx/usr/lib/python3/dist-packages/silx/resources/opencl
 work=$BUILD/packages

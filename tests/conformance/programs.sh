@@ -12,11 +12,14 @@ sampled='ffmpeg:intel clblast:intel pyopencl:pocl7'
 
 compare() {
     local job=job_$1 on=("$DRIVER" "$2") clbake=$BUILD/clbake
+    local targets=${TARGETS:-$("$DRIVER" --image "$2")}
+    # It asks for relaxed math, under which only a native image has the driver's bits.
+    [ "$1" != darktable ] || targets=native
     fresh_caches all
     "$job" "${on[@]}" >expected && [ -s expected ] || return
     fresh_caches programs
     "$job" "${on[@]}" "$clbake" record -o recording -- | diff expected - || return
-    "${on[@]}" "$clbake" bake recording --target "${TARGETS:-$("$DRIVER" --image "$2")}" -o pack || return
+    "${on[@]}" "$clbake" bake recording --target "$targets" -o pack || return
     fresh_caches programs
     "$job" "${on[@]}" "$clbake" run --pack pack --strict --report -- | diff expected -
 }

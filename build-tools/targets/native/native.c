@@ -29,6 +29,8 @@ typedef struct batch {
 
 static const target_kind *basis(const request *asked)
 {
+    if (asked->native_from_source)
+        return &source_target;
     if (clb_kind_named("spirv")->taken_by(asked->native_device))
         return &spirv_target;
     return asked->native_device->spir_llvm >= CLBAKE_LLVM ? &spir_target : &source_target;
