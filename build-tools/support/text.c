@@ -2,9 +2,11 @@
 
 #include <iconv.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 void show_status(const char *line)
 {
@@ -46,6 +48,8 @@ typedef struct block {
     max_align_t data[];
 } block;
 
+enum { HUGE_PAGE = 2 << 20 };
+
 static arena lasting;
 static _Thread_local arena *current;
 
@@ -61,6 +65,9 @@ void *allocate(size_t size)
     block *fresh = calloc(1, sizeof *fresh + size);
     if (!fresh)
         fatal("out of memory");
+    // Filling a large block a small page at a time takes several times as long as copying into it.
+    if (size >= 2 * (size_t)HUGE_PAGE)
+        madvise((char *)fresh + (-(uintptr_t)fresh & (HUGE_PAGE - 1)), size - HUGE_PAGE, MADV_HUGEPAGE);
     fresh->previous = __atomic_exchange_n(&(current ? current : &lasting)->newest, fresh, __ATOMIC_ACQ_REL);
     return fresh->data;
 }
