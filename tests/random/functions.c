@@ -264,10 +264,9 @@ static void define_kernel(writer *w, const char *name, const type *argument, con
         ITEMS, INPUT_WORDS);
     PUSH(&within.variables, (variable){"argument", argument, true});
     variable changed = number_within(&within, within.variables.items[1], 1);
+    buffer_print(out, "#ifdef OWN_COPY\n%s argument = given;\n#else\n#define argument given\n#endif\n", argument->name);
     if (one_in(&w->chance, 2))
-        buffer_print(out, "#ifdef OWN_COPY\n%s argument = given;\n#else\n#define argument given\n#endif\n",
-                     argument->name);
-    buffer_print(out, "%s = %s;\n", changed.name, expression(&within, changed.type, 1));
+        buffer_print(out, "%s = %s;\n", changed.name, expression(&within, changed.type, 1));
     buffer_print(out, "%s#undef argument\n}\n", calls);
 }
 
