@@ -114,7 +114,7 @@ END
     needs_llvm_19
     needs_amd
     kernel_of 'amd_bfm(out[1] + 0u, 2u)' 'kernel void paint(write_only image2d_t to) { write_imagef(to, (int2)0, 1); }'
-    run -0 clbake build k.cl --target gfx942 -o k.clb
+    run -0 clbake build k.cl --target gfx942,gfx1030 -o k.clb
     says "kernel 'paint' is left out for the gfx942 target"
 }
 
@@ -137,6 +137,14 @@ END
     says "precise: it needs cl_khr_fp64"
     run -1 clbake compile k.cl --target intel:tgllp -o k.ar
     says "has no kernel that the target's devices can run"
+}
+
+@test "a branch for an extension that ocloc lacks does not stop the build" {
+    needs_ocloc
+    kernel_of 'NEXT(out[1])' '#ifdef cl_khr_subgroup_rotate' '#define NEXT(x) sub_group_rotate(x, 1)' '#else' \
+        '#define NEXT(x) x' '#endif'
+    clbake build k.cl -cl-std=CL3.0 --target intel:tgllp -o k.clb
+    [[ $(images_of k.clb .kind) == intel\|spirv* ]]
 }
 
 @test "a device that ocloc does not know is refused before any compiling" {

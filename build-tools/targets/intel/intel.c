@@ -39,7 +39,7 @@ static void prepare(const target *wanted)
               wanted->architecture, tool_path(&ocloc_tool), result.output.data, result.errors.data);
 }
 
-// Empty if the device has no doubles and the module needs them.
+// Empty if the module is for devices with a feature, such as doubles, that this one lacks. Only ocloc knows which do.
 static buffer run_ocloc(const stage *self)
 {
     const image_job *job = self->context;
@@ -55,7 +55,7 @@ static buffer run_ocloc(const stage *self)
     if (result.ok)
         return read_file(output, SIZE_MAX);
     const char *log = format("%s%s", result.output.data, result.errors.data);
-    if (!(job->compilation->when.has & ONLY(FP64)) || !strcasestr(log, "double type is not supported"))
+    if (!(job->compilation->when.has & ~UNIVERSAL) || !strcasestr(log, "not support"))
         fatal("ocloc cannot compile %s for %s:\n%s", job->compilation->exploration->request->sources.items[0],
               job->target->architecture, log);
     return (buffer){0};
