@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, after saying what that is.
-#   setup.sh GROUP...        build, test, lint, suites, remote, bare, windows, bench, llvm19
+#   setup.sh GROUP...        build, test, lint, suites, drivers, remote, bare, windows, bench, llvm19
 #   setup.sh --verify DIR    installs nothing: names the build's missing packages, and links fetched tools into DIR
 set -euo pipefail
 LLVM=${LLVM:-15}
@@ -22,6 +22,7 @@ debian_packages() {
         ;;
     test) echo python3-pyopencl bats jq libamd-comgr-dev clangd libcmocka-dev ocl-icd-opencl-dev oclgrind mesa-opencl-icd cmake ninja-build pkgconf patch ;;
     lint) echo clang-format-15 clang-tidy-15 shellcheck groff-base flake8 mypy ;;
+    drivers) echo gcc libc6-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd oclgrind ;;
     remote) echo iproute2 ;;
     bare) echo debootstrap ;;
     suites) echo ffmpeg clblast-tests darktable hashcat python3-pyopencl libegl1 ;;
@@ -39,6 +40,7 @@ conda_packages() {
         echo pocl:pocl-cpu=7.1 intel:intel-opencl-rt cuda:cuda-nvvm-tools,cuda-nvcc-tools
         [ "$LLVM" != 19 ] || echo rocm:rocm-device-libs=6.4.3
         ;;
+    drivers) echo pocl:pocl-cpu=7.1 intel:intel-opencl-rt ;;
     remote) echo remote:pocl-remote=6.0 ;; # 7.1 hangs while it lists devices
     test) echo loaders/nvidia:cuda-opencl ;; # it has no layers; a folder down, so that it is not taken for a driver
     lint) echo actionlint:actionlint ;;

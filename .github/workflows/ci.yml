@@ -7,23 +7,48 @@ permissions:
   contents: read
 
 jobs:
-  target:
-    name: ${{ matrix.target }}
+  archive:
     runs-on: ubuntu-latest
     container: debian:12
-    strategy:
-      fail-fast: false
-      matrix:
-        target: [serial, pocl3, pocl7, intel, oclgrind, wine-serial, wine]
     steps:
       - run: apt-get update && apt-get install -y git make curl bzip2 ca-certificates
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
-      - run: make -j"$(nproc)" setup matrix TARGETS=${{ matrix.target }}
+      - run: make -j"$(nproc)" setup archive windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: archive
+          path: |
+            build/clbake-*-linux-*.tar.gz
+            build/windows/vadd.exe
+
+  target:
+    needs: archive
+    name: ${{ matrix.target }}
+    runs-on: ubuntu-latest
+    container:
+      image: debian:12
+      options: --cap-add SYS_ADMIN --security-opt apparmor=unconfined # for the servers' network namespace
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [serial, pocl3, pocl7, intel, oclgrind, remote, wine-serial, wine]
+    steps:
+      - run: apt-get update && apt-get install -y git make curl bzip2 ca-certificates
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/download-artifact@v4
+        with:
+          name: archive
+          path: build
+      - run: build-tools/setup.sh drivers remote windows
+      - run: tests/matrix/from-archive.sh build/clbake-*-linux-*.tar.gz ${{ matrix.target }}
 
   everything:
     runs-on: ubuntu-latest
-    container: debian:12
+    container:
+      image: debian:12
+      options: --cap-add SYS_ADMIN --cap-add NET_ADMIN --security-opt apparmor=unconfined # for namespaces and mounts
     steps:
       - run: apt-get update && apt-get install -y git make curl bzip2 ca-certificates
       - uses: actions/checkout@v4
