@@ -96,10 +96,25 @@ static LLVMValueRef expansion_of(LLVMValueRef call, const char *name)
     return combine(builder, name, x, y);
 }
 
+// Oclgrind knows the builtin, and not the intrinsic.
+static LLVMValueRef call_fma(LLVMValueRef call)
+{
+    LLVMTypeRef type = LLVMTypeOf(call), scalar = scalar_type_of(type);
+    const char *letter = scalar == LLVMFloatType() ? "f" : scalar == LLVMDoubleType() ? "d" : "Dh";
+    const char *symbol = type == scalar ? format("_Z3fma%s%s%s", letter, letter, letter)
+                                        : format("_Z3fmaDv%u_%sS_S_", LLVMGetVectorSize(type), letter);
+    LLVMValueRef operands[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), LLVMGetOperand(call, 2)};
+    return call_builtin(builder_before(call), symbol, type, operands, COUNT(operands));
+}
+
 void expand_intrinsics(LLVMValueRef function)
 {
     FOR_INSTRUCTIONS (call, function) {
         const char *name = callee_of(call) ? after(name_of(callee_of(call)), "llvm.") : NULL;
+        if (name && after(name, "fma.")) {
+            replace_instruction(call, call_fma(call));
+            continue;
+        }
         if (!name || !LLVMGetNumArgOperands(call) ||
             LLVMGetTypeKind(scalar_type_of(LLVMTypeOf(LLVMGetOperand(call, 0)))) != LLVMIntegerTypeKind)
             continue;

@@ -96,12 +96,14 @@ static void optimise(lowering *job)
     } else {
         run_passes(job->module, INLINING TIDYING, NULL);
     }
+    keep_sums_in_order(job->module);
     if (restrict_to_spir(job->module)) {
         LLVMDisposeModule(untouched);
         return;
     }
     adopt_module(job, untouched);
     run_passes(job->module, cautious_passes, NULL);
+    keep_sums_in_order(job->module);
     restrict_to_spir(job->module);
 }
 

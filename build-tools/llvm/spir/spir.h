@@ -16,6 +16,8 @@ void check_rings(lowering *job);
 // Before any optimiser has turned a load of a pointer into something else.
 void encode_rings(LLVMModuleRef module);
 
+// After the optimiser, which has put sums in registers.
+void keep_sums_in_order(LLVMModuleRef module);
 // Rewrites valid IR, however it was optimised, into what SPIR allows. False if a type remains that it lacks.
 bool restrict_to_spir(LLVMModuleRef module);
 void expand_intrinsics(LLVMValueRef function);
