@@ -94,6 +94,8 @@ static LLVMValueRef lone_id(const lone_loop *loop, LLVMValueRef id)
 {
     shape found = shape_of(loop->job->shapes, id);
     LLVMValueRef first = loop->job->first_ids[item_dimension(id)];
+    if (loop->meeting && !is_uniform(found) && loop->job->shapes->tile.folds[found.varies[ACROSS]])
+        return pass_through_memory(loop, id);
     return is_uniform(found)
                ? first
                : LLVMBuildNSWAdd(builder_at_end(loop->head), first, loop->place[found.varies[ACROSS]], "");
@@ -110,8 +112,7 @@ static LLVMValueRef entering_value(const lone_loop *loop, LLVMValueRef value)
         known = lone_id(loop, value);
     } else if (is_uniform(found)) {
         known = scalar_in(loop->job, joint_value_of(loop->job, value), 0, 0);
-    } else if ((found.cheap || found.gradual) && !LLVMIsAPHINode(value) && is_safe_to_speculate(value) &&
-               !address_of(value)) {
+    } else if (found.gradual && !LLVMIsAPHINode(value) && is_safe_to_speculate(value) && !address_of(value)) {
         LLVMValueRef *operands = allocate((size_t)LLVMGetNumOperands(value) * sizeof(LLVMValueRef));
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
             operands[i] = entering_value(loop, LLVMGetOperand(value, (unsigned)i));

@@ -36,6 +36,14 @@ static void find_first_ids(joining *job)
         LLVMValueRef number = LLVMBuildAdd(builder, LLVMBuildUDiv(builder, offset, side, ""), thread, "");
         job->first_ids[dimensions[i]] = LLVMBuildMul(builder, number, side, "");
     }
+    for (int side = ALONG; side <= ACROSS; side++) {
+        job->lane_ids[side] = allocate(lanes->items[side] * sizeof(LLVMValueRef));
+        for (unsigned i = 0; i < lanes->items[side]; i++)
+            job->lane_ids[side][i] =
+                LLVMBuildNSWAdd(builder_at_end(job->start), job->first_ids[dimensions[side]], constant_32(i), "");
+    }
+    if (lanes->folds[ALONG] || lanes->folds[ACROSS])
+        fold_edges(job);
 }
 
 static void join_phi(joining *job, LLVMValueRef phi)

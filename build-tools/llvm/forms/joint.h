@@ -22,6 +22,7 @@ typedef struct joining {
     const shapes *shapes;
     LLVMValueRef function;
     LLVMValueRef first_ids[3]; // the ids of the tile's first lane
+    LLVMValueRef *lane_ids[2]; // on each side, those of all its lanes
     LLVMBasicBlockRef start;   // which has those, and the private variables
     LLVMBasicBlockRef block;   // where code is being added
     LLVMBasicBlockRef restart; // runs each lane by itself from the start; made when first needed
@@ -40,6 +41,9 @@ LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned w
 bool has_vectors(const joining *job, LLVMValueRef value);
 // Reduces the lanes of a condition with LLVMAnd or LLVMOr.
 LLVMValueRef build_vote(const joining *job, joint_value *condition, LLVMOpcode how);
+
+// edges.c: changes job->lane_ids.
+void fold_edges(joining *job);
 
 // operations.c: anything but a phi or a terminator.
 void join_operation(joining *job, LLVMValueRef instruction);

@@ -17,10 +17,11 @@ static LLVMValueRef vector_of(const joining *job, LLVMValueRef value, unsigned n
 static void join_id(const joining *job, LLVMValueRef id, joint_value *made)
 {
     unsigned width = job->shapes->tile.width;
+    shape found = shape_of(job->shapes, id);
     LLVMValueRef first = job->first_ids[item_dimension(id)], steps[WIDEST];
     LLVMBuilderRef builder = builder_at_end(job->block);
     for (unsigned i = 0; i < made->lanes[ALONG] * made->lanes[ACROSS]; i++)
-        made->scalars[i] = LLVMBuildNSWAdd(builder, first, constant_32(i), "");
+        made->scalars[i] = is_uniform(found) ? first : job->lane_ids[found.varies[ACROSS]][i];
     for (unsigned number = 0; has_vectors(job, id) && number < vectors_in_a_row(job, made); number++) {
         for (unsigned i = 0; i < width; i++)
             steps[i] = constant_32(number * width + i);

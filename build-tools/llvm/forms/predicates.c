@@ -59,17 +59,19 @@ static bool flatten_arm(const item_code *item, LLVMValueRef branch, unsigned suc
     return loads > 0;
 }
 
-void predicate_loads(const item_code *item)
+bool predicate_loads(const item_code *item, bool only_in_loops)
 {
     control_flow *flow = control_flow_of(item->function);
     bool any = false;
     FOR_BLOCKS (block, flow) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         for (unsigned i = 0; LLVMIsABranchInst(branch) && LLVMIsConditional(branch) && i < 2; i++)
-            if (loop_around(flow, block) && loop_around(flow, block) == loop_around(flow, LLVMGetSuccessor(branch, i)))
+            if ((!only_in_loops || loop_around(flow, block)) &&
+                loop_around(flow, block) == loop_around(flow, LLVMGetSuccessor(branch, i)))
                 any |= flatten_arm(item, branch, i);
     }
     control_flow_free(flow);
     if (any)
-        run_function_passes(item->function, "simplifycfg,loop-simplify,lcssa");
+        run_function_passes(item->function, "simplifycfg," LOWER_SWITCH_PASS ",loop-simplify,lcssa");
+    return any;
 }

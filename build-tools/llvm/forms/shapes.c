@@ -116,6 +116,7 @@ static shape shape_of_id(const tile *lanes, unsigned dimension)
     for (int side = ALONG; side <= ACROSS; side++)
         found.varies[side] = lanes->dimension[side] == dimension && lanes->items[side] > 1;
     found.stride = found.varies[ALONG];
+    found.has_stride = !found.varies[ALONG] || !lanes->folds[ALONG];
     return found;
 }
 
@@ -239,7 +240,8 @@ static bool leaks_values(const lane_fork *fork)
     return false;
 }
 
-// Whether it would cost little if the lanes always ran the fork's region alone.
+// Whether it would cost little if the lanes always ran the fork's region alone. They do so through memory, which is
+// cheap only where there are vectors.
 static bool is_a_small_part(const shapes *all, const lane_fork *fork)
 {
     enum { SMALL_SHARE = 8 };
@@ -248,7 +250,7 @@ static bool is_a_small_part(const shapes *all, const lane_fork *fork)
         whole += block_work(all->flow, block);
         part += blocks_have(fork->region, block) ? block_work(all->flow, block) : 0;
     }
-    return SMALL_SHARE * part <= whole;
+    return all->tile.width > 1 && SMALL_SHARE * part <= whole;
 }
 
 static obstacle find_obstacle(const shapes *all)

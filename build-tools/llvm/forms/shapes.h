@@ -10,6 +10,7 @@ enum side { ALONG, ACROSS };
 typedef struct tile {
     unsigned dimension[2], items[2];
     unsigned width; // lanes along that share one vector; 1 for no vectors
+    bool folds[2];  // lanes on that side that are past an edge repeat one that is not (edges.c); only without vectors
 } tile;
 
 typedef struct shape {
@@ -53,6 +54,15 @@ static inline bool is_uniform(shape subject)
 {
     return !subject.varies[ALONG] && !subject.varies[ACROSS];
 }
+
+// Where the branches that restart cut through tiles (edges.c).
+typedef struct edges {
+    bool foldable; // two lanes may have the same ids
+    bool straight; // each comparison is of one side's id, so folding leaves no tile cut
+    bool aligned;  // along, they fall between tiles of four, provided that these arguments are multiples:
+    uint64_t multiples;
+} edges;
+edges find_edges(const shapes *all);
 
 // ---- For shapes.c
 

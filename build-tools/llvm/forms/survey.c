@@ -34,7 +34,7 @@ static void count_instruction(const shapes *all, LLVMValueRef instruction, surve
 survey survey_tile(const item_code *item, tile lanes)
 {
     shapes all = find_shapes(item, lanes);
-    survey found = {.obstacle = all.obstacle};
+    survey found = {.obstacle = all.obstacle, .edges = find_edges(&all)};
     unsigned deepest = 0;
     FOR_BLOCKS (block, all.flow)
         deepest = loop_depth(all.flow, block) > deepest ? loop_depth(all.flow, block) : deepest;
@@ -68,7 +68,7 @@ static unsigned best_dimension(const item_code *item, tile wanted)
         if (!item->uses_dimension[d])
             continue;
         unsigned lanes = wanted.width > 1 ? wanted.width : 2;
-        survey found = survey_tile(item, (tile){{d, other_dimension(item, d)}, {lanes, 1}, wanted.width});
+        survey found = survey_tile(item, (tile){{d, other_dimension(item, d)}, {lanes, 1}, .width = wanted.width});
         // Without vectors, it is neighbouring threads that run along, and those may branch as they like.
         bool blocked = found.obstacle.reason && wanted.width > 1;
         int score = (int)found.contiguous - 2 * (int)found.scattered - (blocked ? INT16_MAX : 0);
@@ -128,7 +128,7 @@ form_set make_forms(LLVMValueRef kernel_function, const form_machine *machine)
     if (!made.obstacle.reason && !item.uses_dimension[0] && !item.uses_dimension[1] && !item.uses_dimension[2])
         made.obstacle.reason = "it does not ask for its item's id";
     if (!made.obstacle.reason)
-        made.obstacle = survey_tile(&item, (tile){{0, 1}, {1, 1}, 1}).obstacle;
+        made.obstacle = survey_tile(&item, (tile){{0, 1}, {1, 1}, .width = 1}).obstacle;
     if (!made.obstacle.reason)
         machine->add_forms(&made, &item);
     return made;

@@ -7,6 +7,7 @@
 // Each count is of the deepest loops' instructions, or of all where there is no loop.
 typedef struct survey {
     obstacle obstacle;
+    edges edges;
     bool has_loops, has_inexact_math;
     bool has_any_inexact_math; // also outside those loops
     bool has_branches;         // within a trip of those loops

@@ -220,6 +220,9 @@ static void lower(lowering *job)
                job->unoptimised ? "default<O0>,function(sroa,instsimplify,simplifycfg),globaldce" : "default<O3>",
                machine);
     LLVMDisposeTargetMachine(machine);
+    FOR_FUNCTIONS (function, job->module)
+        if (!LLVMIsDeclaration(function) && !job->unoptimised)
+            unroll_strided_loops(function);
     write_ptx(job);
 }
 

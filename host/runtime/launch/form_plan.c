@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-enum { SMALLEST_GROUP = 32, GROUPS_FOR_EACH_UNIT = 2 };
+// Groups shrink until each compute unit has a few. Past a warp, they shrink only to give its schedulers one each.
+enum { WARP = 32, SMALLEST_GROUP = 8, GROUPS_FOR_EACH_UNIT = 2, WARPS_FOR_EACH_UNIT = 4 };
 
 clb_operand clb_value_operand(const void *bytes, size_t size)
 {
@@ -78,7 +79,7 @@ static double product(const size_t sides[3])
 
 bool clb_form_suits(const clb_form *form, const clb_items *items, unsigned compute_units)
 {
-    // In a tile that the range cuts, the items run one by one.
+    // In a tile that the range cuts, lanes idle or run one by one.
     enum { FEWEST_ROWS_OF_TILES = 4 };
     double threads = product(items->size) / (form->items_along * form->items_across);
     return items->size[form->along] >= form->shortest_row &&
@@ -96,10 +97,10 @@ static double count_groups(const size_t threads[3], const size_t group[3])
 
 static void halve_group(size_t group[3])
 {
-    group[group[1] > 1 && (2 * group[1] >= group[0] || group[0] <= SMALLEST_GROUP)] /= 2;
+    group[group[1] > 1 && (2 * group[1] >= group[0] || group[0] <= WARP)] /= 2;
 }
 
-static void fit_group(size_t group[3], const size_t threads[3], const clb_group_limits *limits, bool spread)
+static void fit_group(size_t group[3], const size_t threads[3], const clb_group_limits *limits, size_t smallest)
 {
     // A side that the threads cannot fill gives its room to the other.
     for (int side = 1; side >= 0; side--)
@@ -110,8 +111,9 @@ static void fit_group(size_t group[3], const size_t threads[3], const clb_group_
     while (clb_volume(group) > 1 && (clb_volume(group) > limits->most_in_group || group[0] > limits->most_items[0] ||
                                      group[1] > limits->most_items[1]))
         halve_group(group);
-    while (spread && clb_volume(group) > SMALLEST_GROUP &&
-           count_groups(threads, group) < (double)GROUPS_FOR_EACH_UNIT * limits->compute_units)
+    while (clb_volume(group) > smallest &&
+           count_groups(threads, group) <
+               (double)(clb_volume(group) > WARP ? GROUPS_FOR_EACH_UNIT : WARPS_FOR_EACH_UNIT) * limits->compute_units)
         halve_group(group);
 }
 
@@ -125,7 +127,8 @@ void clb_form_plan(clb_plan *plan, const clb_form *form, const clb_items *items,
         bool takes_group = group && group[0] && group[1] && group[0] * group[1] <= clb_volume(whole->local);
         if (takes_group)
             memcpy(whole->local, group, 2 * sizeof *group);
-        fit_group(whole->local, whole->global, limits, !takes_group);
+        bool is_tiled = form->items_along * form->items_across > 1;
+        fit_group(whole->local, whole->global, limits, takes_group ? SIZE_MAX : is_tiled ? WARP : SMALLEST_GROUP);
     }
     for (int d = 0; d < 2; d++)
         whole->global[d] += (whole->local[d] - whole->global[d] % whole->local[d]) % whole->local[d];
