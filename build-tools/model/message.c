@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { SIZE_BYTES = 4 };
+
 const clb_field text_fields[] = {{.type = CLB_TEXT}, {0}};
 const clb_field part_fields[] = {{.type = CLB_PART}, {0}};
 
@@ -31,36 +33,39 @@ buffer message_encode(const clb_field *fields, const void *record)
     return out.records;
 }
 
-static void attach_parts(const clb_field *fields, char *record, const char *bytes)
+// Points each part at its bytes, and returns the size that the record would have if it were written now.
+static uint64_t settle(const clb_field *fields, char *record, const char *bytes)
 {
+    uint64_t size = SIZE_BYTES;
     for (const clb_field *field = fields; field->type != CLB_END; field++) {
         void *value = record + field->offset;
-        if (field->type == CLB_PART)
+        switch (field->type) {
+        case CLB_TEXT: size += strlen(*(const char **)value) + 1; break;
+        case CLB_U32: size += sizeof(uint32_t); break;
+        case CLB_U64: size += sizeof(uint64_t); break;
+        case CLB_RECORD: size += settle(field->inner, value, bytes); break;
+        case CLB_PART:
             ((clb_part *)value)->data = bytes + ((clb_part *)value)->offset;
-        else if (field->type == CLB_RECORD)
-            attach_parts(field->inner, value, bytes);
-        for (uint32_t i = 0; field->type == CLB_LIST && i < *(uint32_t *)(record + field->count_offset); i++)
-            attach_parts(field->inner, *(char **)value + i * field->item_size, bytes);
+            size += 3 * sizeof(uint64_t);
+            break;
+        default:
+            size += SIZE_BYTES;
+            for (uint32_t i = 0; i < *(uint32_t *)(record + field->count_offset); i++)
+                size += settle(field->inner, *(char **)value + i * field->item_size, bytes);
+        }
     }
+    return size;
 }
 
 bool message_decode(const clb_field *fields, void *record, buffer bytes)
 {
-    enum { SIZE_BYTES = 4 };
     const unsigned char *start = (const unsigned char *)bytes.data;
     uint64_t record_size = bytes.size < SIZE_BYTES ? UINT64_MAX : SIZE_BYTES + clb_get_le(start, SIZE_BYTES);
     clb_arena memory = {.lender = allocate};
     clb_reader in = {start, bytes.size, &memory, .parts_start = record_size, .parts_size = bytes.size - record_size};
-    if (record_size > bytes.size || !clb_read_record(&in, fields, record))
-        return false;
-    attach_parts(fields, record, bytes.data);
     // The reader lets a bundle's records lack fields, or have more. Between stages, either is a fault.
-    arena passing = {0}, *callers = arena_switch(&passing);
-    buffer again = message_encode(fields, record);
-    bool exact = again.size == bytes.size && memcmp(again.data, bytes.data, bytes.size) == 0;
-    arena_switch(callers);
-    arena_free(&passing);
-    return exact;
+    return record_size <= bytes.size && clb_read_record(&in, fields, record) &&
+           settle(fields, record, bytes.data) == record_size;
 }
 
 buffer read_standard_input(void)

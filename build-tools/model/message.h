@@ -25,7 +25,7 @@ clb_part part_of(buffer bytes);
 buffer bytes_in(clb_part part);
 
 buffer message_encode(const clb_field *fields, const void *record);
-// Fills in a zeroed struct, which points into `bytes`. False unless they are exactly what encoding it would give.
+// Fills in a zeroed struct, which points into `bytes`. False if they lack a field, or have one more.
 bool message_decode(const clb_field *fields, void *record, buffer bytes);
 
 // For helper programs: through standard input and output. A failure is fatal.

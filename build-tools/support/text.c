@@ -205,8 +205,9 @@ bool same(const char *a, const char *b)
 
 const char *after(const char *text, const char *prefix)
 {
-    size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+    while (*prefix && *text == *prefix)
+        text++, prefix++;
+    return *prefix ? NULL : text;
 }
 
 const char *base_name(const char *path)

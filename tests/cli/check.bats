@@ -143,3 +143,14 @@ load helpers
     [ "$(complete_line build k.cl --target ptx,spi)" = 'ptx,spirv ptx,spir' ]
     [ -z "$(complete_line embed --va)" ]
 }
+
+@test "check fails where a later stage of build would" {
+    kernel_of 1
+    printf '#!/bin/sh\necho invalid >&2\nexit 1\n' >refusing && chmod +x refusing
+    CLBAKE_SPIRV_VAL=$PWD/refusing run -1 clbake check k.cl
+    says "rejected the module"
+    needs_ptxas
+    echo 'kernel void k(void) { __asm__ volatile("no.such.instruction;"); }' >k.cl
+    run -1 clbake check k.cl --target sm_80
+    says "ptxas cannot assemble"
+}

@@ -195,3 +195,23 @@ load helpers
     says "has no code for kernel 'missing'"
     clbake disassemble "$BUILD/reduce" --target ptx | grep -q bar.sync
 }
+
+@test "SPIR-V tells the driver that work-groups may be uneven, or that they are not" {
+    needs pocl7 intel
+    kernel_of 7
+    clbake build k.cl -cl-std=CL3.0 -cl-uniform-work-group-size --target spirv -o k.clb
+    [ "$(images_of k.clb .options)" = '-cl-std=CL2.0 -cl-uniform-work-group-size' ]
+    [ "$(on pocl7 run-kernel k.clb k 1) $(on intel run-kernel k.clb k 1)" = '7 7' ]
+    clbake build k.cl -cl-std=CL2.0 --target spirv -o k.clb
+    [ "$(images_of k.clb .options)" = -cl-std=CL2.0 ]
+    [ "$(on pocl7 run-kernel k.clb k 1) $(on intel run-kernel k.clb k 1)" = '7 7' ]
+}
+
+@test "a kernel with a calling convention that clbake does not know is an error, not an empty image" {
+    kernel_of 1
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\nclang-$0 "$@" | llvm-dis-$0 | sed s/spir_kernel/coldcc/ | llvm-as-$0\n' | sed "s/\$0/${LLVM:-15}/g" >other
+    chmod +x other
+    CLBAKE_CLANG=$PWD/other run -1 clbake build k.cl --target spirv -o k.clb
+    says "k.cl:1:1: error: 'k' is a kernel with calling convention 9"
+}
