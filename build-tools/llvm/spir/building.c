@@ -167,3 +167,28 @@ LLVMValueRef split_edge(LLVMValueRef branch, unsigned successor)
     }
     return onward;
 }
+
+LLVMValueRef rewritten(LLVMValueRef constant, constant_rewrite *rewrite, const void *context)
+{
+    if (!LLVMIsAConstantExpr(constant) && !LLVMIsAConstantStruct(constant) && !LLVMIsAConstantArray(constant))
+        return rewrite(constant, context);
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    unsigned count = (unsigned)LLVMGetNumOperands(constant);
+    LLVMValueRef *parts = allocate(count * sizeof(LLVMValueRef));
+    bool changed = false;
+    for (unsigned i = 0; i < count; i++) {
+        parts[i] = rewritten(LLVMGetOperand(constant, i), rewrite, context);
+        changed |= parts[i] != LLVMGetOperand(constant, i);
+    }
+    if (!changed)
+        return rewrite(constant, context);
+    if (LLVMIsAConstantStruct(constant))
+        constant = LLVMConstNamedStruct(type, parts, count);
+    else if (LLVMIsAConstantArray(constant))
+        constant = LLVMConstArray(LLVMGetElementType(type), parts, count);
+    else if (LLVMGetConstOpcode(constant) == LLVMGetElementPtr)
+        constant = LLVMConstGEP2(LLVMGetGEPSourceElementType(constant), parts[0], parts + 1, count - 1);
+    else if (count == 1 && is_pointer(parts[0]))
+        constant = LLVMConstPointerCast(parts[0], type);
+    return rewrite(constant, context);
+}

@@ -10,25 +10,13 @@ static LLVMValueRef code_of(size_t ring)
     return LLVMConstInt(LLVMInt64Type(), 0x1BACull << 48 | (uint64_t)ring << 32, false);
 }
 
-static LLVMValueRef encoded(LLVMValueRef constant, values rings)
+static LLVMValueRef encoded(LLVMValueRef constant, const void *context)
 {
-    LLVMTypeRef type = LLVMTypeOf(constant);
-    for (size_t i = 0; i < rings.count; i++)
-        if (constant == rings.items[i])
-            return LLVMConstIntToPtr(code_of(i), type);
-    if (!LLVMIsAConstantExpr(constant) && !LLVMIsAConstantStruct(constant) && !LLVMIsAConstantArray(constant))
-        return constant;
-    unsigned count = (unsigned)LLVMGetNumOperands(constant);
-    LLVMValueRef *parts = allocate(count * sizeof(LLVMValueRef));
-    for (unsigned i = 0; i < count; i++)
-        parts[i] = encoded(LLVMGetOperand(constant, i), rings);
-    if (LLVMIsAConstantStruct(constant))
-        return LLVMConstNamedStruct(type, parts, count);
-    if (LLVMIsAConstantArray(constant))
-        return LLVMConstArray(LLVMGetElementType(type), parts, count);
-    if (LLVMGetConstOpcode(constant) == LLVMGetElementPtr)
-        return LLVMConstGEP2(LLVMGetGEPSourceElementType(constant), parts[0], parts + 1, count - 1);
-    return LLVMGetConstOpcode(constant) == LLVMBitCast ? LLVMConstBitCast(parts[0], type) : constant;
+    const values *rings = context;
+    for (size_t i = 0; i < rings->count; i++)
+        if (constant == rings->items[i])
+            return LLVMConstIntToPtr(code_of(i), LLVMTypeOf(constant));
+    return constant;
 }
 
 static void decode(LLVMValueRef load, values rings)
@@ -55,7 +43,7 @@ static bool points_to_constants(LLVMValueRef value)
     return is_pointer(value) && LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == CONSTANT_SPACE;
 }
 
-void check_rings(lowering *job)
+void check_initialisers(lowering *job)
 {
     bool has_room = after(LLVMGetTarget(job->module), "spir64");
     FOR_EACH (each, job->kernels)
@@ -64,6 +52,11 @@ void check_rings(lowering *job)
             if (variable && !(has_room && points_to_constants(variable)) && points_to_itself(variable))
                 leave_out(each, each->function,
                           format("the initialiser of '%s' leads back to it, which SPIR-V cannot say; store indices",
+                                 name_of(variable)));
+            else if (variable && LLVMGetInitializer(variable) && !initialiser_by_indices(variable))
+                leave_out(each, each->function,
+                          format("the initialiser of '%s' points into the middle of a number, which this LLVM's SPIR-V "
+                                 "translator gets wrong; store an offset",
                                  name_of(variable)));
         }
 }
@@ -77,7 +70,7 @@ void encode_rings(LLVMModuleRef module)
     if (!rings.count)
         return;
     FOR_EACH (ring, rings)
-        LLVMSetInitializer(*ring, encoded(LLVMGetInitializer(*ring), rings));
+        LLVMSetInitializer(*ring, rewritten(LLVMGetInitializer(*ring), encoded, &rings));
     FOR_FUNCTIONS (function, module)
         FOR_INSTRUCTIONS (instruction, function)
             if (LLVMIsALoadInst(instruction) && points_to_constants(instruction))

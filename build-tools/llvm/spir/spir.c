@@ -30,7 +30,7 @@ static void rename_helpers(LLVMModuleRef module)
 static void make_right(lowering *job)
 {
     check_spir_limits(job);
-    check_rings(job);
+    check_initialisers(job);
     if (!job->debug)
         LLVMStripModuleDebugInfo(job->module);
     remove_unused(job);

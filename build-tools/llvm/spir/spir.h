@@ -12,7 +12,7 @@ enum { PRIVATE_SPACE = 0, CONSTANT_SPACE = 2, GENERIC_SPACE = 4 };
 void mend_clang_output(lowering *job);
 // Leaves out the kernels that these images cannot hold.
 void check_spir_limits(lowering *job);
-void check_rings(lowering *job);
+void check_initialisers(lowering *job);
 // Before any optimiser has turned a load of a pointer into something else.
 void encode_rings(LLVMModuleRef module);
 
@@ -35,6 +35,8 @@ void spell_out_printed_vectors(LLVMModuleRef module);
 
 void finish_for_spirv(LLVMModuleRef module);
 void rewrite_spirv_builtins(LLVMModuleRef module);
+// NULL if it holds an address inside a number.
+LLVMValueRef initialiser_by_indices(LLVMValueRef variable);
 void split_long_tables(LLVMModuleRef module);
 void protect_loaded_values(LLVMValueRef function);
 
@@ -63,6 +65,9 @@ LLVMTypeRef scalar_type_of(LLVMTypeRef type);
 bool is_pointer(LLVMValueRef value);
 // What a pointer points into, as far as casts and indexing tell.
 LLVMValueRef base_of(LLVMValueRef pointer);
+// A constant with `rewrite` applied to each of its parts, the innermost first.
+typedef LLVMValueRef constant_rewrite(LLVMValueRef constant, const void *context);
+LLVMValueRef rewritten(LLVMValueRef constant, constant_rewrite *rewrite, const void *context);
 // The names in a branch's loop metadata, such as "llvm.loop.unroll.count".
 strings loop_hints_of(LLVMValueRef branch);
 unsigned loop_metadata_kind(void);

@@ -128,6 +128,11 @@ static void point_at_first_characters(LLVMModuleRef module)
 void finish_for_spirv(LLVMModuleRef module)
 {
     rewrite_spirv_builtins(module);
+    FOR_GLOBALS (variable, module) {
+        LLVMValueRef value = LLVMGetInitializer(variable) ? initialiser_by_indices(variable) : NULL;
+        if (value)
+            LLVMSetInitializer(variable, value);
+    }
     split_long_tables(module);
     point_at_first_characters(module);
     FOR_FUNCTIONS (function, module) {
