@@ -20,8 +20,8 @@ CUBINS ?= sm_80,sm_86,sm_90
 $(B)/%-cubins.clb: %.cl $(CLBAKE) $(HELPER_FILES)
 	$(CLBAKE) build $< -w --target $(CUBINS) -o $@
 
-$(BENCH_OBJECTS): | $(CLBAKE_HEADERS) $(B)/unguarded_cl.h $(B)/buffers_cl.h $(B)/vadd4_cl.h
-$(B)/bench: $(BENCH_OBJECTS) $(CLBAKE_OBJECTS) $(B)/unguarded_cl.o $(B)/buffers_cl.o $(B)/vadd4_cl.o $(BENCH_SHARED)
+$(BENCH_OBJECTS): | $(CLBAKE_HEADERS) $(B)/unguarded_cl.h $(B)/calls_cl.h $(B)/vadd4_cl.h
+$(B)/bench: $(BENCH_OBJECTS) $(CLBAKE_OBJECTS) $(B)/unguarded_cl.o $(B)/calls_cl.o $(B)/vadd4_cl.o $(BENCH_SHARED)
 $(B)/first-launch: $(call objects,bench/first_launch.c) $(RUNTIME)
 $(B)/vadd-peers: $(call objects,bench/vadd_peers.c) $(BENCH_SHARED)
 $(B)/clblast-peer: $(call objects,bench/clblast_peer.c) $(BENCH_SHARED)

@@ -3,7 +3,7 @@
 #include "measure.h"
 
 #include "base/words.h"
-#include "buffers_cl.h"
+#include "calls_cl.h"
 #include "support/process.h"
 
 #include <stdlib.h>
@@ -13,7 +13,7 @@ enum { ALIGNED = 4096 }; // an offset that any sub-buffer can have
 
 typedef struct subjects {
     clbake_device *device;
-    buffers_cl *kernels;
+    calls_cl *kernels;
     cl_kernel bare;
     cl_command_queue queue, side, timed;
     size_t bytes, region[3];
@@ -41,7 +41,7 @@ static void launch(subjects *with, clbake_buffer buffer, cl_command_queue queue,
     clbake_grid grid = clbake_in_groups(clbake_range(with->bytes / sizeof(float)), 256, 1, 1);
     grid.queue = queue;
     grid.seconds = seconds;
-    buffers_cl_scale(with->kernels, grid, buffer, 1, &with->err);
+    calls_cl_scale(with->kernels, grid, buffer, 1, &with->err);
 }
 
 static void fill(subjects *with, bool raw)
@@ -246,7 +246,7 @@ static double time_pipeline(subjects *with, bool transfers, int rounds)
         if (transfers)
             clbake_start_write(d_chunk, with->host + c * CHUNK_ITEMS, with->side, &with->err);
         if (rounds)
-            buffers_cl_churn(with->kernels, clbake_range(CHUNK_ITEMS), d_chunk, rounds, &with->err);
+            calls_cl_churn(with->kernels, clbake_range(CHUNK_ITEMS), d_chunk, rounds, &with->err);
     }
     clbake_finish(with->device, &with->err);
     must(&with->err);
@@ -279,7 +279,7 @@ static void measure_overlap(subjects with)
 static void measure_python(const char *python)
 {
     command child = {0};
-    ADD(&child.argv, python, "-B", in_root("bench/python_launch.py"), in_build("bench/buffers.clb"));
+    ADD(&child.argv, python, "-B", in_root("bench/python_launch.py"), in_build("bench/calls.clb"));
     ADD(&child.environment, format("PYTHONPATH=%s", in_root("host/python")),
         format("CLBAKE_LIBRARY=%s", in_build("libclbake.so.1")));
     strings numbers = split(run_or_die(child).output.data, " \n");
@@ -303,8 +303,8 @@ void bench_buffers(void)
     subjects with = {.device = open_device()};
     report_device(with.device);
     const clbake_device_info *info = clbake_info(with.device);
-    with.kernels = buffers_cl_load(with.device, &with.err);
-    with.bare = clbake_create_kernel(buffers_cl_handle(with.kernels), &buffers_cl_bundle, "scale", &with.err);
+    with.kernels = calls_cl_load(with.device, &with.err);
+    with.bare = clbake_create_kernel(calls_cl_handle(with.kernels), &calls_cl_bundle, "scale", &with.err);
     with.queue = info->queue;
     with.side = clbake_add_queue(with.device, &with.err);
     with.timed = clCreateCommandQueueWithProperties(

@@ -1,4 +1,4 @@
-"""Usage: python_launch.py buffers.clb
+"""Usage: python_launch.py calls.clb
 
 Prints the microseconds of a launch, as clbake's and as PyOpenCL's own, for each of several rounds: first with arrays
 and then with buffers. PyOpenCL has its quickest way, with the scalars' types declared.

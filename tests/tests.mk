@@ -77,7 +77,7 @@ fuzz: ## fuzz each parser under ASan and UBSan, for SECONDS_EACH=600
 	@$(MAKE) -s --no-print-directory BUILD=build-fuzz CC=clang-$(LLVM) SANITIZE=address,undefined,fuzzer-no-link fuzzers
 	@BUILD=build-fuzz tests/fuzz/run.sh
 
-lint: $(CLBAKE_HEADERS) $(TEST_HEADERS) $(BUILD)/bench/unguarded_cl.h $(BUILD)/bench/buffers_cl.h $(BUILD)/bench/vadd4_cl.h ## run the linters
+lint: $(CLBAKE_HEADERS) $(TEST_HEADERS) $(BUILD)/bench/unguarded_cl.h $(BUILD)/bench/calls_cl.h $(BUILD)/bench/vadd4_cl.h ## run the linters
 	@tests/lint.sh $(filter-out -M%,$(CPPFLAGS)) $(TEST_FLAGS) $(CLANG_HEADERS_FLAG) -I$(BUILD)/bench -std=c11
 
 format: ## format the C sources

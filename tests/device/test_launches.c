@@ -194,9 +194,10 @@ TEST(tuning_leaves_live_data_alone)
     static float pixels[SIDE * SIDE * 4], after[SIDE * SIDE * 4];
     cl_mem image = make_image(CL_MEM_OBJECT_IMAGE2D, (cl_image_format){CL_RGBA, CL_FLOAT}, (size_t[3]){SIDE, SIDE},
                               CL_MEM_READ_WRITE, pixels);
-    launches_cl_tune_paint(kernels, clbake_range2(SIDE, SIDE), clbake_raw_image(image),
-                           &(clbake_tuning){.budget_seconds = 0.3}, &err);
+    tuning = (clbake_tuning){.budget_seconds = 0.3};
+    launches_cl_tune_paint(kernels, clbake_range2(SIDE, SIDE), clbake_raw_image(image), &tuning, &err);
     assert_ok(err);
+    assert_true(tuning.tried > 0); // or the image would be untouched for want of a launch
     read_image(image, (size_t[3]){SIDE, SIDE}, after);
     assert_memory_equal(after, pixels, sizeof pixels);
     clReleaseMemObject(image);

@@ -1,7 +1,7 @@
 // Loading a program's modules as its kernels are launched, and what a launch gives the driver.
 #include "../support/on_mock.h"
-#include "launch/device.h"
-#include "load/code.h"
+#include "base/hash.h"
+#include "launch/tuned.h"
 #include "support/files.h"
 
 static clbake_device *device;
@@ -107,7 +107,6 @@ TEST(a_file_may_go_once_it_is_loaded)
     clbake_program *program = clbake_load(device, &(clbake_bundle){.path = path}, NULL, &err);
     assert_int_equal(fclose(fopen(path, "w")), 0);
     assert_string_equal(launch(program, "first"), "one");
-    files_clean_up();
 }
 
 TEST(a_module_that_fails_gives_way_to_the_next_image)
@@ -166,6 +165,29 @@ TEST(the_facts_are_those_of_the_image_that_served)
     assert_string_equal(launch_on(program, "first", clbake_powers_of_two(clbake_range(1000), 256)), "source");
     assert_int_equal(driver->local, 8);
     assert_string_equal(launch(program, "second"), "two");
+}
+
+TEST(a_tuned_size_outlasts_its_device_but_one_from_0_1_0_is_not_used)
+{
+    setenv("CLBAKE_CACHE", scratch_path("cache"), 1);
+    clbake_close(device);
+    device = clbake_open(NULL, &err);
+    clb_image image = in_modules("spirv", "one", "two");
+    image.kernels[0].module = 0;
+    // As 0.1.0 stored groups of 2 for this kernel, in ranges of 64 to 127 items.
+    uint64_t code = clb_hash_text("first", clb_hash_text("", clb_hash("spirv", strlen("spirv"), 0)));
+    const char *key = format("local size %llx 70000 %s", (unsigned long long)code, device->profile.identity);
+    assert_true(clb_cache_put(&device->driver.settings.cache, key, (unsigned char[12]){2, [4] = 1, [8] = 1}, 12));
+    clbake_program *program = load(BUNDLE(image));
+    launch(program, "first");
+    assert_int_equal(driver->local, 64);
+
+    clbake_grid grid = clbake_range(64);
+    clb_tuned_put(device, &program->kernels[0], &grid, (clb_preference){.form = CLB_PLAIN_FORM, .local = {4, 1, 1}});
+    clbake_close(device);
+    device = clbake_open(NULL, &err);
+    launch(load(BUNDLE(image)), "first");
+    assert_int_equal(driver->local, 4);
 }
 
 TEST(the_driver_chooses_for_its_own_build_unless_it_sees_local_memory)
@@ -229,9 +251,12 @@ int main(void)
         OPEN_TEST(kernels_that_may_share_a_variable_come_from_one_program),
         OPEN_TEST(a_kernel_that_one_image_lacks_comes_from_the_next),
         OPEN_TEST(the_facts_are_those_of_the_image_that_served),
+        OPEN_TEST(a_tuned_size_outlasts_its_device_but_one_from_0_1_0_is_not_used),
         OPEN_TEST(the_driver_chooses_for_its_own_build_unless_it_sees_local_memory),
         OPEN_TEST(a_launch_that_gives_an_event_is_flushed),
         OPEN_TEST(loading_uses_the_table_and_the_settings_that_it_is_given),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    files_clean_up();
+    return failed;
 }
