@@ -53,7 +53,7 @@ check() {
 }
 export -f vendor_builds check
 
-# Fails if a mean is more than 10% above comgr's. Few kernels use scratch memory, so a word or two of it is let pass.
+# Fails if a mean is more than 10% above comgr's.
 compare_resources() {
     awk '$1 == "kernel" { kernels++; for (i = 3; i <= 8; i++) sum[i] += $i }
         END {
@@ -61,7 +61,7 @@ compare_resources() {
             for (i = 3; kernels && i < 8; i += 2) {
                 ours = sum[i] / kernels; theirs = sum[i + 1] / kernels
                 printf "  %s in the mean of %d kernels: %.2f, and comgr %.2f\n", names[(i - 1) / 2], kernels, ours, theirs
-                missed += ours > 1.1 * theirs + (i == 7)
+                missed += ours > 1.1 * theirs
             }
             exit missed
         }' "$1"
