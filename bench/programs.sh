@@ -13,7 +13,7 @@ on=("$DRIVER" "$driver")
 # shellcheck disable=SC2317 # called by a job
 timed() {
     local start=$EPOCHREALTIME
-    "${on[@]}" "$clbake" run --report --pack "$@" 2>report
+    "${on[@]}" "$clbake" run --report --pack "$@" 2>report || { cat report >&2 && return 1; }
     awk -v whole="$start $EPOCHREALTIME" 'BEGIN { split(whole, at) }
         $3 ~ /^hits?$/ { printf "%.1f %.0f", $5 + $10, 1000 * (at[2] - at[1]) }' report >figures
 }

@@ -60,6 +60,13 @@ job_darktable() {
     local settings=$XDG_CONFIG_HOME/darktable/darktablerc
     local export=(darktable-cli in.png out.ppm --width 64 --hq true --core -d opencl -d perf --conf opencl=TRUE
         --conf opencl_scheduling_profile='very fast GPU')
+    # KERNEL_FILES= is a pattern for those of its 36 to build; this export needs only basic.cl.
+    if [ -n "${KERNEL_FILES:-}" ]; then
+        export+=(--datadir "$PWD/data")
+        [ -e data ] || cp -rs /usr/share/darktable data
+        rm data/kernels/programs.conf
+        grep -E "^($KERNEL_FILES)" /usr/share/darktable/kernels/programs.conf >data/kernels/programs.conf
+    fi
     if [ ! -e devices ]; then
         ffmpeg -nostdin -v error -y -f lavfi -i testsrc=s=96x64 -frames:v 1 in.png
         with_newer_libstdcxx "$@" "${export[@]}" >/dev/null 2>&1
