@@ -183,7 +183,8 @@ static bool run_timed(const clb_launch *launch, clb_entry *entry, const clb_plan
     if (!to.queue)
         return false;
     bool ok = clb_launch_submit(launch, entry, plan, &to, last, err);
-    cl_int code = entry->cl->clFinish(to.queue);
+    // Finishing a queue costs some drivers a command of their own.
+    cl_int code = ok ? entry->cl->clWaitForEvents(1, last) : entry->cl->clFinish(to.queue);
     *seconds = 0;
     for (unsigned p = 0; ok && p < plan->part_count; p++) {
         double part = code == CL_SUCCESS ? clb_event_seconds(entry->cl, events[p]) : -1;
