@@ -24,12 +24,12 @@ $(BUILD)/%_cl.o: $(BUILD)/%_cl.c
 .PRECIOUS: $(T)/%.clb $(BUILD)/bench/%.clb $(BUILD)/%_cl.c $(BUILD)/%_cl.h
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(T)/%,$(wildcard tests/unit/*.c))
-DEVICE_TESTS := $(T)/test_language $(T)/test_launches $(T)/test_groups $(T)/test_buffers
+DEVICE_TESTS := $(T)/test_language $(T)/test_launches $(T)/test_groups $(T)/test_buffers $(T)/test_forms
 AGREEMENT_TESTS := $(T)/test_builtins $(T)/test_images $(T)/test_filters
-TEST_HEADERS := $(T)/language_cl.h $(T)/modern_cl.h $(T)/launches_cl.h $(T)/groups_cl.h $(T)/buffers_cl.h
+TEST_HEADERS := $(T)/language_cl.h $(T)/modern_cl.h $(T)/launches_cl.h $(T)/groups_cl.h $(T)/buffers_cl.h $(T)/forms_cl.h
 $(call objects,tests/device/*.c): | $(TEST_HEADERS)
 $(T)/test_language: $(T)/language_cl.o $(T)/modern_cl.o
-$(T)/test_launches $(T)/test_groups $(T)/test_buffers: $(T)/test_%: $(T)/%_cl.o
+$(T)/test_launches $(T)/test_groups $(T)/test_buffers $(T)/test_forms: $(T)/test_%: $(T)/%_cl.o
 $(T)/test_choice $(T)/test_cache $(T)/test_modules $(T)/test_devices: $(call objects,tests/support/on_mock.c)
 $(UNIT_TESTS): $(T)/%: $(BUILD)/obj/tests/unit/%.o
 $(DEVICE_TESTS): $(T)/%: $(BUILD)/obj/tests/device/%.o $(call objects,tests/support/on_device.c)

@@ -168,6 +168,28 @@ unsigned constant_trips(control_flow *flow, LLVMBasicBlockRef loop)
     return flow->evolution.getSmallConstantTripCount(loop_at(flow, loop));
 }
 
+// The step of a counter of this loop, or 0.
+static int64_t step_of(control_flow *flow, const Loop *loop, Value *value)
+{
+    const auto *counter = dyn_cast<SCEVAddRecExpr>(flow->evolution.getSCEV(value));
+    const auto *step = counter && counter->getLoop() == loop ? dyn_cast<SCEVConstant>(counter->getOperand(1)) : nullptr;
+    return step && step->getAPInt().getBitWidth() <= 64 ? step->getAPInt().getSExtValue() : 0;
+}
+
+bool ends_by_wrapping(control_flow *flow, LLVMBasicBlockRef loop)
+{
+    const Loop *subject = loop_at(flow, loop);
+    return any_of(subject->blocks(), [&](BasicBlock *block) {
+        const auto *exit = subject->isLoopExiting(block) ? dyn_cast<BranchInst>(block->getTerminator()) : nullptr;
+        const auto *test = exit ? dyn_cast<ICmpInst>(exit->getCondition()) : nullptr;
+        if (!test || test->isEquality() || !test->getOperand(0)->getType()->isIntegerTy())
+            return false;
+        auto stay = subject->contains(exit->getSuccessor(0)) ? test->getPredicate() : test->getInversePredicate();
+        unsigned lesser = ICmpInst::isLT(stay) || ICmpInst::isLE(stay) ? 0 : 1;
+        return step_of(flow, subject, test->getOperand(lesser)) < step_of(flow, subject, test->getOperand(1 - lesser));
+    });
+}
+
 int argument_of_trips(control_flow *flow, LLVMBasicBlockRef loop, unsigned among)
 {
     const SCEV *trips = flow->evolution.getSymbolicMaxBackedgeTakenCount(loop_at(flow, loop));

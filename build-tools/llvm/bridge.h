@@ -43,6 +43,8 @@ bool is_innermost(const control_flow *flow, LLVMBasicBlockRef loop);
 bool may_unroll(const control_flow *flow, LLVMBasicBlockRef loop);
 // 0 unless the count is a constant.
 unsigned constant_trips(control_flow *flow, LLVMBasicBlockRef loop);
+// Whether a counter moves away from its bound, as in: for (uint i = n - 1; i < n; i--)
+bool ends_by_wrapping(control_flow *flow, LLVMBasicBlockRef loop);
 // The first argument, of the `among` first, that the count of trips depends on; -1 if none is known.
 int argument_of_trips(control_flow *flow, LLVMBasicBlockRef loop, unsigned among);
 

@@ -6,7 +6,7 @@ set -euo pipefail
 export CLBAKE_CACHE=off
 for driver in "$@"; do
     have_driver "$driver" || continue
-    for program in language launches groups buffers; do
+    for program in language launches groups buffers forms; do
         run_cmocka "$program on $driver" "$DRIVER" "$driver" "$BUILD/tests/test_$program"
     done
     run_cmocka "values on $driver" "$DRIVER" "$driver" "$BUILD/tests/test_language_values" "$BUILD"/tests/language_{values,atomics}.clb

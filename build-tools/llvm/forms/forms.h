@@ -46,5 +46,8 @@ form_set make_forms(LLVMValueRef kernel_function, const form_machine *machine);
 // For any optimised kernel on a GPU. LLVM leaves a loop rolled if counting its trips takes a division, as where it
 // steps by the range's size; each trip then waits for its own loads.
 void unroll_strided_loops(LLVMValueRef function);
+// NVIDIA's assembler unrolls a loop that ends by wrapping into one that never ends. LLVM's own unrolling makes
+// such loops of any that counts down.
+void keep_wrapping_loops_rolled(LLVMValueRef function);
 
 #endif

@@ -138,6 +138,15 @@ void unroll_strided_loops(LLVMValueRef function)
     run_function_passes(function, "instsimplify,simplifycfg");
 }
 
+void keep_wrapping_loops_rolled(LLVMValueRef function)
+{
+    control_flow *flow = control_flow_of(function);
+    FOR_BLOCKS (block, flow)
+        if (loop_around(flow, block) == block && ends_by_wrapping(flow, block))
+            forbid_unrolling(flow, block);
+    control_flow_free(flow);
+}
+
 void forbid_more_unrolling(LLVMValueRef function, const pointer_map *headers)
 {
     control_flow *flow = control_flow_of(function);

@@ -193,6 +193,8 @@ static void write_ptx(lowering *job)
     FOR_FUNCTIONS (function, job->module) {
         choose_instructions(job, function);
         divide_by_multiplying(function);
+        if (!LLVMIsDeclaration(function))
+            keep_wrapping_loops_rolled(function);
         if (is_unresolved(function))
             report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
     }

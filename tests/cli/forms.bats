@@ -1,0 +1,46 @@
+# Fast forms: which are built, which runs, and what holds a kernel back.
+load helpers
+
+long_kernel() {
+    printf '%s\n' 'kernel void k(global int *out) {' '    int i = get_global_id(0);' \
+        '    for (int k = 0; k < 64; k++)' '        out[i] = out[i] * 3 % 1009 + k + i % 7;' '}' >k.cl
+}
+
+@test "a long launch takes a form, a short one does not, and both give the plain form's results" {
+    needs pocl3
+    long_kernel
+    clbake build k.cl -o k.clb
+    CLBAKE_FORMS=off on pocl3 run-kernel k.clb k 100001 >plain.txt
+    CLBAKE_LOG=1 on pocl3 run-kernel k.clb k 100001 >fast.txt 2>log.txt
+    cmp plain.txt fast.txt
+    grep "kernel 'k' on .*: fast form 1" log.txt
+    CLBAKE_LOG=1 run on pocl3 run-kernel k.clb k 3
+    says "plain form: the launch is short"
+    CLBAKE_FORMS=off CLBAKE_LOG=1 run on pocl3 run-kernel k.clb k 100001
+    [[ $output != *"fast form"* ]]
+}
+
+@test "one setting builds no forms, whatever the cache holds" {
+    long_kernel
+    clbake build k.cl -o on.clb
+    CLBAKE_FORMS=off clbake build k.cl -o off.clb
+    [ "$(clbake inspect on.clb | grep -c '^ *form ')" -gt 0 ]
+    [ "$(clbake inspect off.clb | grep -c '^ *form ')" = 0 ]
+}
+
+@test "build -v names the line that holds a kernel back" {
+    printf '%s\n' 'kernel void counts(global int *out) {' '    int i = get_global_id(0);' '    atomic_inc(out + i % 4);' '}' \
+        'kernel void grouped(global int *out) {' '    out[get_global_id(0)] =' '        get_local_id(0);' '}' >k.cl
+    run clbake build -v k.cl -o k.clb
+    [ "$status" = 0 ]
+    grep "k.cl:3:.*'counts'" <<<"$output"
+    grep "k.cl:7:.*'grouped'" <<<"$output"
+}
+
+@test "a native image holds the forms" {
+    needs pocl3
+    long_kernel
+    on pocl3 clbake build k.cl --target native -o k.clb
+    CLBAKE_LOG=1 run on pocl3 run-kernel k.clb k 100001
+    says native "fast form 1"
+}
