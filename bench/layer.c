@@ -151,7 +151,7 @@ static void measure_plain_kernels(trial *run)
     for (size_t i = 0; i < PLAIN_PROBLEMS; i++)
         for (int large = 0; large < 2; large++) {
             run->task = &plain_problems[i];
-            run->n = run->task->n[gpu][large];
+            run->n = (gpu ? run->task->sizes->gpu : run->task->sizes->cpu)[large];
             measure(run, logarithms);
         }
     for (enum way way = LAYER; way <= LAUNCHER; way++)

@@ -117,9 +117,12 @@ void bench_plain(void)
     for (size_t i = 0; i < PLAIN_PROBLEMS; i++)
         for (int large = 0; large < 2; large++) {
             run.task = &plain_problems[i];
-            run.n = run.task->n[!(info->type & CL_DEVICE_TYPE_CPU)][large];
+            run.n = (info->type & CL_DEVICE_TYPE_CPU ? run.task->sizes->cpu : run.task->sizes->gpu)[large];
             logarithms[i >= PLAIN_TUNED_ON] += log(measure(&run));
         }
+    report_ratio("plain", "geometric mean", "of the half tuned on", exp(logarithms[0] / (2 * PLAIN_TUNED_ON)), 0);
+    report_ratio("plain", "geometric mean", "of the half written afterwards",
+                 exp(logarithms[1] / (2 * (PLAIN_PROBLEMS - PLAIN_TUNED_ON))), 0);
     report_ratio("plain", "geometric mean", "of all", exp((logarithms[0] + logarithms[1]) / (2 * PLAIN_PROBLEMS)),
                  target_for(info));
     free(run.start);

@@ -4,16 +4,21 @@
 
 #include <clbake.h>
 
+// Values of n: a small one and a large one.
+typedef struct plain_sizes {
+    cl_int cpu[2], gpu[2];
+} plain_sizes;
+
 // Each kernel takes three buffers of n x n elements, and n.
 typedef struct plain_problem {
     const char *kernel;
     clbake_type type;
     enum { ITEM_FOR_EACH_ROW, SQUARE_OF_ITEMS, ITEM_FOR_EACH_ELEMENT } range;
-    cl_int n[2][2]; // on a CPU and on a GPU; small and large
+    const plain_sizes *sizes;
 } plain_problem;
 
 // Those from PLAIN_TUNED_ON on were written after the forms' settings were fixed.
-enum { PLAIN_PROBLEMS = 12, PLAIN_TUNED_ON = 12 };
+enum { PLAIN_PROBLEMS = 24, PLAIN_TUNED_ON = 12 };
 extern const plain_problem plain_problems[PLAIN_PROBLEMS];
 
 // The exact range, with no group size.

@@ -2,42 +2,35 @@
 
 #include <stdlib.h>
 
-#define PRODUCT                                                                                                        \
-    {                                                                                                                  \
-        {128, 500},                                                                                                    \
-        {                                                                                                              \
-            512, 2048                                                                                                  \
-        }                                                                                                              \
-    }
-#define VECTOR                                                                                                         \
-    {                                                                                                                  \
-        {512, 3000},                                                                                                   \
-        {                                                                                                              \
-            2048, 8000                                                                                                 \
-        }                                                                                                              \
-    }
-#define PAIRS                                                                                                          \
-    {                                                                                                                  \
-        {256, 1000},                                                                                                   \
-        {                                                                                                              \
-            1024, 4000                                                                                                 \
-        }                                                                                                              \
-    }
-#define GRID                                                                                                           \
-    {                                                                                                                  \
-        {512, 2000},                                                                                                   \
-        {                                                                                                              \
-            1024, 8000                                                                                                 \
-        }                                                                                                              \
-    }
+static const plain_sizes PRODUCT = {{128, 500}, {512, 2048}}, VECTOR = {{512, 3000}, {2048, 8000}},
+                         PAIRS = {{256, 1000}, {1024, 4000}}, GRID = {{512, 2000}, {1024, 8000}};
 
 const plain_problem plain_problems[PLAIN_PROBLEMS] = {
-    {"gemm", CLBAKE_FLOAT, SQUARE_OF_ITEMS, PRODUCT},      {"syrk", CLBAKE_DOUBLE, SQUARE_OF_ITEMS, PRODUCT},
-    {"by_rows", CLBAKE_FLOAT, ITEM_FOR_EACH_ROW, VECTOR},  {"by_columns", CLBAKE_DOUBLE, ITEM_FOR_EACH_ROW, VECTOR},
-    {"variance", CLBAKE_FLOAT, ITEM_FOR_EACH_ROW, VECTOR}, {"largest", CLBAKE_INT32, ITEM_FOR_EACH_ROW, VECTOR},
-    {"distances", CLBAKE_FLOAT, SQUARE_OF_ITEMS, PAIRS},   {"convolve", CLBAKE_FLOAT, SQUARE_OF_ITEMS, PAIRS},
-    {"jacobi", CLBAKE_FLOAT, SQUARE_OF_ITEMS, GRID},       {"life", CLBAKE_INT32, SQUARE_OF_ITEMS, GRID},
-    {"axpy", CLBAKE_FLOAT, ITEM_FOR_EACH_ELEMENT, GRID},   {"rank_one", CLBAKE_DOUBLE, SQUARE_OF_ITEMS, GRID},
+    {"gemm", CLBAKE_FLOAT, SQUARE_OF_ITEMS, &PRODUCT},
+    {"syrk", CLBAKE_DOUBLE, SQUARE_OF_ITEMS, &PRODUCT},
+    {"by_rows", CLBAKE_FLOAT, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"by_columns", CLBAKE_DOUBLE, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"variance", CLBAKE_FLOAT, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"largest", CLBAKE_INT32, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"distances", CLBAKE_FLOAT, SQUARE_OF_ITEMS, &PAIRS},
+    {"convolve", CLBAKE_FLOAT, SQUARE_OF_ITEMS, &PAIRS},
+    {"jacobi", CLBAKE_FLOAT, SQUARE_OF_ITEMS, &GRID},
+    {"life", CLBAKE_INT32, SQUARE_OF_ITEMS, &GRID},
+    {"axpy", CLBAKE_FLOAT, ITEM_FOR_EACH_ELEMENT, &GRID},
+    {"rank_one", CLBAKE_DOUBLE, SQUARE_OF_ITEMS, &GRID},
+
+    {"syr2k", CLBAKE_FLOAT, SQUARE_OF_ITEMS, &PRODUCT},
+    {"paths", CLBAKE_INT32, SQUARE_OF_ITEMS, &PRODUCT},
+    {"residual", CLBAKE_DOUBLE, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"transposed", CLBAKE_FLOAT, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"weighted_mean", CLBAKE_DOUBLE, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"spread", CLBAKE_FLOAT, ITEM_FOR_EACH_ROW, &VECTOR},
+    {"manhattan", CLBAKE_INT32, SQUARE_OF_ITEMS, &PAIRS},
+    {"fir", CLBAKE_FLOAT, ITEM_FOR_EACH_ELEMENT, &PAIRS},
+    {"heat", CLBAKE_DOUBLE, SQUARE_OF_ITEMS, &GRID},
+    {"sobel", CLBAKE_FLOAT, SQUARE_OF_ITEMS, &GRID},
+    {"bias_relu", CLBAKE_FLOAT, SQUARE_OF_ITEMS, &GRID},
+    {"blend", CLBAKE_INT32, ITEM_FOR_EACH_ELEMENT, &GRID},
 };
 
 clbake_grid plain_range(const plain_problem *task, cl_int n)

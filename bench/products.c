@@ -26,7 +26,7 @@ void bench_products(void)
     report_device(device);
     const clbake_device_info *info = clbake_info(device);
     const plain_problem *task = &plain_problems[0];
-    cl_int n = task->n[!(info->type & CL_DEVICE_TYPE_CPU)][1];
+    cl_int n = (info->type & CL_DEVICE_TYPE_CPU ? task->sizes->cpu : task->sizes->gpu)[1];
     clbake_program *program = clbake_load(device, &(clbake_bundle){.path = in_build("bench/plain.clb")}, NULL, &err);
     clbake_buffer d[3];
     clbake_arg args[] = {[3] = {CLBAKE_ARG_VALUE, &n, sizeof n}};
