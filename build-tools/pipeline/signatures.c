@@ -26,7 +26,7 @@ static void add_kernel(program *built, clb_variant *kernels, compilations *origi
     if (!found) // clang makes kernels of its own, for blocks that are enqueued
         return;
     const char *difference = signature_merge(kernels, found);
-    if (origins->count < kernels->kernel_count)
+    if (!origins->items || origins->count < kernels->kernel_count)
         PUSH(origins, compiled);
     if (difference && strings_add_once(&built->diagnostics.seen, format("signature of %s", name)))
         diagnose(

@@ -1,4 +1,5 @@
 # The stage cache, and how a build shares the machine.
+# shellcheck disable=SC2030,SC2031 # each test has its own environment
 load helpers
 
 three_kernels() {

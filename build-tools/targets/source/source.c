@@ -86,9 +86,11 @@ static void add_macros(buffer *text, const build_options *options)
 {
     FOR_EACH (option, options->front_end) {
         const char *name = macro_of(*option), *value = strchr(*option, '=');
-        for (const char *const *later = option + 1; name && *later; later++)
-            if (macro_of(*later) && same(macro_of(*later), name))
-                name = NULL;
+        for (const char **later = option + 1; name && later < options->front_end.items + options->front_end.count;
+             later++) {
+            const char *again = macro_of(*later);
+            name = again && same(again, name) ? NULL : name;
+        }
         if (!name)
             continue;
         // One that a driver may define is replaced all the same.
