@@ -242,10 +242,9 @@ step_output do_step(const step_input *input, const clb_found_device *native)
 {
     recorded_build build = read_recorded(input->path);
     request asked = request_of_step(input, &build);
+    const clb_found_device recorded = {.profile = *recorded_profile(&build)};
     if (input->native)
-        request_use_native_device(&asked, native ? native : &(clb_found_device){.profile = *asked.device});
-    if (input->native && !native)
-        asked.native_device = asked.device;
+        request_use_native_device(&asked, native ? native : &recorded);
     mirror copy = write_mirror(&build, input->as_recorded);
     asked.sources = copy.sources;
     asked.may_lack_kernels = true;

@@ -39,9 +39,10 @@ static const char *join_unlike_code(tracked_program *program)
     clbake_error err = {0};
     const unsigned char **binaries = allocate(devices.count * sizeof *binaries);
     size_t *sizes = allocate(devices.count * sizeof *sizes);
-    const clb_candidate *from = NULL;
+    const char *options = "";
     for (size_t i = 0; i < devices.count; i++) {
         served_code *served = program_on(program, devices.items[i])->served;
+        const clb_candidate *from = NULL;
         cl_program whole = served ? clb_code_whole(&served->code, &from, &err) : NULL;
         unsigned char *binary =
             whole ? clb_program_binary(&layer.next, whole, devices.items[i], &sizes[i], &err) : NULL;
@@ -49,10 +50,10 @@ static const char *join_unlike_code(tracked_program *program)
             return format("its devices' code cannot be joined: %s", err.message);
         binaries[i] = (unsigned char *)buffer_copy(binary, sizes[i]).data;
         free(binary);
+        options = adopt_text(clb_binary_options(from->options, NULL));
     }
     clb_destination to = {&layer.driver, program->context, devices.items, (cl_uint)devices.count, &first->profile};
-    program->joined =
-        clb_load_binaries(&to, binaries, sizes, adopt_text(clb_binary_options(from->options, NULL)), &err);
+    program->joined = clb_load_binaries(&to, binaries, sizes, options, &err);
     return program->joined ? NULL : format("%s", err.message);
 }
 

@@ -37,9 +37,9 @@ bake() {
     recording=$(mktemp -d "$WORK/recording-XXXXXX")
     rm -f "$(pack_of "$2")"
     tester "$1" "$2" "$BUILD/clbake" record -o "$recording" -- | grep -a "$PASSED" || status=1
-    [ $status != 0 ] || "$BUILD/clbake" bake "$recording" --target "$3" -o "$(pack_of "$2")" 2>&1
+    [ "$status" != 0 ] || "$BUILD/clbake" bake "$recording" --target "$3" -o "$(pack_of "$2")" 2>&1
     rm -r "$recording"
-    return $status
+    return "$status"
 }
 
 passes_from_source() {

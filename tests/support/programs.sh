@@ -21,7 +21,7 @@ fresh_caches() {
     export HOME=$PWD/home
     export POCL_CACHE_DIR=$HOME/pocl CUDA_CACHE_PATH=$HOME/cuda CLBAKE_CACHE=$HOME/clbake
     export XDG_CACHE_HOME=$HOME/cache XDG_CONFIG_HOME=$HOME/config XDG_DATA_HOME=$HOME/data
-    [ "$1" != all ] || rm -rf "$PWD/home"
+    [ "$1" != all ] || rm -rf home
     rm -rf "$XDG_CACHE_HOME" "$XDG_CONFIG_HOME" "$XDG_DATA_HOME"
     mkdir -p "$XDG_CACHE_HOME" "$XDG_CONFIG_HOME" "$XDG_DATA_HOME"
 }
