@@ -37,8 +37,10 @@ extern const form_machine cpu_machine, nvidia_machine;
 
 // What keeps the kernel, as clang made it, from having forms.
 obstacle check_for_forms(const kernel *subject, const form_machine *machine);
-// Rewrites a kernel that passed that check so that no optimiser can change its bits. Returns what still could.
-obstacle settle_rounding(LLVMValueRef kernel_function, const form_machine *machine);
+// Rewrites a kernel that passed that check so that no optimiser can change its bits.
+void settle_rounding(LLVMValueRef kernel_function, const form_machine *machine);
+// What still could.
+obstacle check_folding(LLVMValueRef kernel_function);
 
 // For a kernel whose rounding is settled, before any library is linked. It is left as it is.
 form_set make_forms(LLVMValueRef kernel_function, const form_machine *machine);

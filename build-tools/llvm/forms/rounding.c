@@ -169,7 +169,7 @@ static bool must_be_fused(LLVMValueRef instruction)
 }
 
 // A compiler evaluates a builtin of constants more exactly than the device does.
-static obstacle check_folding(LLVMValueRef function)
+obstacle check_folding(LLVMValueRef function)
 {
     FOR_INSTRUCTIONS (instruction, function)
         if (is_inexact_builtin(instruction) && may_fold_later(instruction, LLVMGetNumArgOperands(instruction)))
@@ -179,7 +179,7 @@ static obstacle check_folding(LLVMValueRef function)
     return (obstacle){0};
 }
 
-obstacle settle_rounding(LLVMValueRef function, const form_machine *machine)
+void settle_rounding(LLVMValueRef function, const form_machine *machine)
 {
     inline_all_calls(function);
     run_function_passes(function, "sroa,early-cse");
@@ -195,5 +195,4 @@ obstacle settle_rounding(LLVMValueRef function, const form_machine *machine)
         make_strict(instruction);
     for (size_t i = 0; i < COUNT(relaxing_attributes); i++)
         remove_attribute(function, relaxing_attributes[i]);
-    return check_folding(function);
 }

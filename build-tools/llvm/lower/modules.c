@@ -93,9 +93,10 @@ static form_set settle_and_make_forms(const lowering *job, LLVMModuleRef module)
         if (!found.failed && each->function && !(made.obstacle = check_for_forms(each, machine)).reason)
             PUSH(&settled, each->function);
     FOR_EACH (function, settled) {
-        made.obstacle = settle_rounding(*function, machine);
+        settle_rounding(*function, machine);
         if (job->backend->settle)
             job->backend->settle(job, *function);
+        made.obstacle = check_folding(*function);
         if (job->with_forms && found.kernels.count == 1 && !made.obstacle.reason)
             made = make_forms(*function, machine);
     }
