@@ -2,7 +2,7 @@ load helpers
 
 # The manual's kernels, in a project that launches each on four items.
 write_project() {
-    manual_block faulty.cl >faulty.cl
+    manual_block faulty.cl | install -m 644 /dev/stdin faulty.cl
     cat >app.c <<'END'
 #include "faulty_cl.h"
 int main(void)

@@ -89,7 +89,8 @@ static enum CXChildVisitResult add_call(CXCursor function, CXCursor parent, CXCl
     strings arguments = {0};
     for (unsigned i = 0; i < (unsigned)clang_Cursor_getNumArguments(function); i++)
         PUSH(&arguments, argument_of(clang_getCursorType(clang_Cursor_getArgument(function, i)), i, &image));
-    if (strstr(text_of(clang_getCursorSpelling(function)), "clustered")) // a cluster's size must be a constant
+    if (arguments.count &&
+        strstr(text_of(clang_getCursorSpelling(function)), "clustered")) // a cluster's size must be a constant
         arguments.items[arguments.count - 1] = "4u";
     const char *target = same(result, "void") ? ""
                          : same(result, "event_t")

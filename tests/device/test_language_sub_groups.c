@@ -151,7 +151,7 @@ static void check_group(clbake_program *program, const size_t sides[3], unsigned
     for (unsigned i = 0; i < items; i++) {
         uint64_t bits = next_random(&seed);
         in[i].x = cut_to(type->bits, type->kind != UNSIGNED, next_random(&seed));
-        in[i].y = type->kind != REAL ? wrapped(bits | 1) : (i % 8 ? 1 : 2) * (bits & 1 ? -1 : 1);
+        in[i].y = type->kind != REAL ? wrapped(bits | 1) : (i % 8 ? 1L : 2L) * (bits & 1 ? -1 : 1);
         in[i].z = bits >> 8 & 3 ? 1 : 0;
         in[i].w = (bits >> 16 & 3) < active_in_four;
     }

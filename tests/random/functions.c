@@ -204,7 +204,7 @@ static void define_helper(writer *w, scope *within)
     made.result = passable_type(w);
     scope inside = {.chance = &w->chance};
     strings parameters = {0};
-    for (unsigned left = 1 + below(&w->chance, 2); left; left--) {
+    for (unsigned left = one_in(&w->chance, 2) ? 1 : 2; left; left--) {
         variable parameter = {format("a%u", left), passable_type(w), true};
         PUSH(&made.parameters, parameter.type);
         PUSH(&inside.variables, parameter);

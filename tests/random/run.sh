@@ -20,8 +20,8 @@ images_for() {
 # Leaves the hashes in results/DRIVER.KIND, which is empty if the run fails.
 # shellcheck disable=SC2317
 run_one() {
-    local seed=$1 driver=$2 kind=$3 settings=() bundle=() results=$WORK/$1/results/$2.$3
-    [ ! -e "$results" ] || return 0
+    local seed=$1 driver=$2 kind=$3 settings=() bundle=() hashes=$WORK/$1/results/$2.$3
+    [ ! -e "$hashes" ] || return 0
     case $kind in
     source) ;;
     source-unoptimised) settings=(UNOPTIMISED=1) ;;
@@ -29,7 +29,7 @@ run_one() {
     *) settings=("CLBAKE_IMAGE=$kind") bundle=("$WORK/$seed/k.clb") ;;
     esac
     timeout "${SECONDS_EACH:-300}" "$DRIVER" "$driver" env "${settings[@]}" "$BUILD/tests/random-kernels" run "$seed" "$FUNCTIONS" "${bundle[@]}" \
-        >"$results" 2>"$WORK/$seed/$driver.$kind.log" || : >"$results"
+        >"$hashes" 2>"$WORK/$seed/$driver.$kind.log" || : >"$hashes"
 } 2>/dev/null
 
 # shellcheck disable=SC2317

@@ -15,9 +15,10 @@ static LLVMValueRef word(unsigned value)
 
 static values arguments_of(LLVMValueRef call)
 {
-    values arguments = {0};
-    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-        PUSH(&arguments, LLVMGetOperand(call, i));
+    values arguments = {.count = LLVMGetNumArgOperands(call)};
+    arguments.items = allocate(arguments.count * sizeof(LLVMValueRef));
+    for (unsigned i = 0; i < arguments.count; i++)
+        arguments.items[i] = LLVMGetOperand(call, i);
     return arguments;
 }
 
