@@ -7,7 +7,7 @@ cd "$ROOT"
 files() {
     find .ci bench build-tools host kernels tests -type f \( "$@" \) | LC_ALL=C sort
 }
-mapfile -t formatted < <(files -name '*.[ch]' -o -name '*.cu')
+mapfile -t formatted < <(files -name '*.[ch]' -o -name '*.cu' -o -name '*.cpp')
 if [ "$1" = --format ]; then
     exec clang-format-15 -i "${formatted[@]}"
 fi
@@ -29,6 +29,8 @@ tidy() {
     files -name '*.c' ! -name '*_windows.c' | xargs -P "$(nproc)" -I '{}' clang-tidy-15 --quiet '{}' -- -DCL_TARGET_OPENCL_VERSION=300 "$@" 2>&1 |
         sed '/warnings\? generated/d' &&
         clang-tidy-15 --quiet host/runtime/base/platform_windows.c -- --target=x86_64-w64-mingw32 -std=c11 -idirafter /usr/include 2>&1 |
+        sed '/warnings\? generated/d' &&
+        clang-tidy-15 --quiet build-tools/llvm/bridge.cpp -- -std=c++17 -Ibuild-tools -isystem "$(llvm-config-15 --includedir)" 2>&1 |
         sed '/warnings\? generated/d'
 }
 

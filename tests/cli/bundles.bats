@@ -156,6 +156,17 @@ END
     [ "$(images_of new.clb 'select(.kind == "ptx").architecture')" = 'sm_50|sm_50' ]
 }
 
+@test "a bundle of format version 2 opens whole, with its fast forms" {
+    needs pocl3
+    local old=$ROOT/tests/fixtures/version-2.clb
+    [ "$(images_of "$old" .kind)" = 'spirv|spir|ptx' ]
+    CLBAKE_FORMS=1 CLBAKE_LOG=1 run on pocl3 run-kernel "$old" sums 5
+    says "fast form 1" "0 3 6 9 12"
+    clbake merge "$old" "$old" -o new.clb
+    local same='.bundles[0] | del(.version, .bytes)'
+    [ "$(clbake inspect --json new.clb | jq "$same")" = "$(clbake inspect --json "$old" | jq "$same")" ]
+}
+
 @test "signatures hold what clGetKernelArgInfo answers" {
     cat >k.cl <<'END'
 typedef float real;
