@@ -63,6 +63,22 @@ spirv_text() {
     says DontUnroll
 }
 
+@test "a hinted loop may leave straight into the header of the loop around it" {
+    cat >k.cl <<'END'
+kernel void k(volatile global int *o)
+{
+    if (o[3])
+        o[4] = 1;
+    for (int i = 0; i++ < o[1];) {
+#pragma nounroll
+        while (o[2])
+            o[0] += i;
+    }
+}
+END
+    clbake compile k.cl -o k.spv
+}
+
 @test "only SPIR goes round PoCL 3.1's faults" {
     echo 'kernel void k(global int4 *x) { printf("%v4hld", *x); mem_fence(CLK_GLOBAL_MEM_FENCE); }' >k.cl
     run -0 spirv_text k.cl

@@ -20,6 +20,7 @@ void encode_rings(LLVMModuleRef module);
 void keep_sums_in_order(LLVMModuleRef module);
 // Rewrites valid IR, however it was optimised, into what SPIR allows. False if a type remains that it lacks.
 bool restrict_to_spir(LLVMModuleRef module);
+void order_blocks(LLVMValueRef function);
 void expand_intrinsics(LLVMValueRef function);
 LLVMValueRef first_foreign_instruction(LLVMValueRef function);
 

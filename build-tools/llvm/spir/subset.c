@@ -181,7 +181,7 @@ static void copy_written_arguments(LLVMValueRef function)
 }
 
 // SPIR-V wants each block after those that dominate it, which reverse post-order gives.
-static void order_blocks(LLVMValueRef function)
+void order_blocks(LLVMValueRef function)
 {
     typedef struct frame {
         LLVMBasicBlockRef block;

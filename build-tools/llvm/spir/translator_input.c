@@ -85,15 +85,36 @@ static void shape_hinted_loop(LLVMValueRef branch, LLVMBasicBlockRef header)
         split_edge(test, 1);
 }
 
+static bool has_unroll_hint(LLVMValueRef instruction)
+{
+    strings hints = loop_hints_of(instruction);
+    FOR_EACH (hint, hints)
+        if (after(*hint, "llvm.loop.unroll."))
+            return true;
+    return false;
+}
+
+// If any loop has a hint, the translator gives all loops exits of their own, and may put those blocks out of order.
+static void simplify_loops_first(LLVMModuleRef module)
+{
+    bool any = false;
+    FOR_FUNCTIONS (function, module)
+        FOR_INSTRUCTIONS (instruction, function)
+            any = any || has_unroll_hint(instruction);
+    if (!any)
+        return;
+    run_passes(module, "function(loop-simplify)", NULL);
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function))
+            order_blocks(function);
+}
+
 static void shape_hinted_loops(LLVMValueRef function)
 {
     numbering order = number_instructions(function);
     values branches = {0}, headers = {0};
     FOR_EACH (instruction, order.instructions) {
-        strings hints = loop_hints_of(*instruction);
-        bool is_hinted = false;
-        FOR_EACH (hint, hints)
-            is_hinted |= after(*hint, "llvm.loop.unroll.") != NULL;
+        bool is_hinted = has_unroll_hint(*instruction);
         LLVMValueRef header = NULL;
         for (unsigned i = 0; is_hinted && i < LLVMGetNumSuccessors(*instruction); i++)
             if (position_of_block(&order, LLVMGetSuccessor(*instruction, i)) <= position_of(&order, *instruction))
@@ -127,6 +148,7 @@ static void point_at_first_characters(LLVMModuleRef module)
 
 void finish_for_spirv(LLVMModuleRef module)
 {
+    simplify_loops_first(module);
     rewrite_spirv_builtins(module);
     FOR_GLOBALS (variable, module) {
         LLVMValueRef value = LLVMGetInitializer(variable) ? initialiser_by_indices(variable) : NULL;
