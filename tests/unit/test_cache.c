@@ -94,11 +94,11 @@ TEST(the_drivers_of_phones_get_a_cache)
 TEST(the_language_options_reach_the_driver_with_a_cached_binary_too)
 {
     clb_image image = image_of("spirv", 10, "code");
-    image.options = "-x spir -cl-std=CL2.0 -cl-uniform-work-group-size";
+    image.options = "-x spir -cl-std=CL3.0 -cl-uniform-work-group-size";
     loaded_from(BUNDLE(image), NULL);
     assert_string_equal(driver->options, image.options);
     assert_string_equal(loaded_from(BUNDLE(image), NULL), "binary of code");
-    assert_string_equal(driver->options, "-cl-std=CL2.0 -cl-uniform-work-group-size");
+    assert_string_equal(driver->options, "-cl-std=CL3.0 -cl-uniform-work-group-size");
 }
 
 TEST(a_damaged_entry_is_a_miss_and_is_mended)

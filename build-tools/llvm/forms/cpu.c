@@ -1,7 +1,7 @@
 // The form for CPUs: vectors across items, also around loops, and rows of them that share their loads.
 #include "llvm/forms/survey.h"
 
-enum { VECTOR_BYTES = 64, WIDEST = 16, NARROWEST = 8, SUM_REGISTERS = 4, STREAMING_GROUP = 16 };
+enum { VECTOR_BYTES = 64, WIDEST = 16, NARROWEST = 8, SUM_REGISTERS = 4, STREAMING_GROUP = 16, ONE_ROW_GROUP = 128 };
 
 // Sized for sixteen registers of 32 bytes, half of which hold sums.
 static tile size_tile(tile lanes, survey found)
@@ -59,10 +59,11 @@ static void add_forms(form_set *set, const item_code *item)
     }
     draft made = draft_form(item, lanes);
     made.record.label = format("%u x %u items in vectors of %u", lanes.items[ALONG], lanes.items[ACROSS], lanes.width);
-    made.record.group_along = found.has_loops ? 1 : STREAMING_GROUP;
+    bool has_rows = item->uses_dimension[lanes.dimension[ACROSS]];
+    made.record.group_along = found.has_loops ? 1 : has_rows ? STREAMING_GROUP : ONE_ROW_GROUP;
     made.record.group_across = 1;
     made.record.shortest_row = lanes.items[ALONG] * (found.has_loops ? 2 : STREAMING_GROUP);
-    made.record.scalar_math = found.has_any_inexact_math;
+    made.record.driver_rounds = found.driver_rounds;
     describe_to_driver(&made);
     PUSH(&set->forms, (fast_form){made.code.function, made.record});
 }

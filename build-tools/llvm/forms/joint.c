@@ -103,15 +103,15 @@ static LLVMBasicBlockRef part_ways(flow_joining *run, LLVMBasicBlockRef block)
 static void join_fork(flow_joining *run, LLVMValueRef branch)
 {
     joining *job = &run->job;
-    joint_value *condition = joint_value_of(job, LLVMGetCondition(branch));
+    LLVMValueRef condition = LLVMGetCondition(branch);
     LLVMBasicBlockRef mixed = part_ways(run, LLVMGetInstructionParent(branch));
     LLVMBasicBlockRef not_all = LLVMAppendBasicBlock(job->function, ""), yes = take_edge(run, branch, 0);
-    LLVMValueRef all = build_vote(job, condition, LLVMAnd);
+    LLVMValueRef all = build_agreement(job, condition, true);
     LLVMBuildCondBr(builder_at_end(job->block), all, yes, not_all);
     job->block = not_all;
     LLVMBasicBlockRef no = take_edge(run, branch, 1);
-    LLVMValueRef any = build_vote(job, condition, LLVMOr);
-    LLVMBuildCondBr(builder_at_end(job->block), any, mixed, no);
+    LLVMValueRef none = build_agreement(job, condition, false);
+    LLVMBuildCondBr(builder_at_end(job->block), none, no, mixed);
 }
 
 static void join_terminator(flow_joining *run, LLVMValueRef end)

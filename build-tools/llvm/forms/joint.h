@@ -42,6 +42,9 @@ bool has_vectors(const joining *job, LLVMValueRef value);
 // Reduces the lanes of a condition with LLVMAnd or LLVMOr.
 LLVMValueRef build_vote(const joining *job, joint_value *condition, LLVMOpcode how);
 
+// votes.c: true only if the item's condition has the wanted value in every lane.
+LLVMValueRef build_agreement(const joining *job, LLVMValueRef condition, bool wanted);
+
 // edges.c: changes job->lane_ids.
 void fold_edges(joining *job);
 

@@ -43,7 +43,8 @@ survey survey_tile(const item_code *item, tile lanes)
         bool counts = loop_depth(all.flow, block) == deepest;
         found.has_branches |= counts && found.has_loops && loop_around(all.flow, block) != block;
         FOR_BLOCK (instruction, block) {
-            found.has_any_inexact_math |= is_inexact_builtin(instruction);
+            LLVMValueRef callee = callee_of(instruction);
+            found.driver_rounds |= is_inexact_builtin(instruction) || (callee && same(source_name_of(callee), "mad"));
             if (counts)
                 count_instruction(&all, instruction, &found);
         }

@@ -9,8 +9,8 @@ typedef struct survey {
     obstacle obstacle;
     edges edges;
     bool has_loops, has_inexact_math;
-    bool has_any_inexact_math; // also outside those loops
-    bool has_branches;         // within a trip of those loops
+    bool driver_rounds; // it has inexact math or mad, also outside those loops
+    bool has_branches;  // within a trip of those loops
     unsigned instructions, loads;
     unsigned contiguous, scattered; // accesses that vary along, by whether neighbours touch neighbouring elements
     unsigned shared[2];             // loads that all lanes on that side share

@@ -35,6 +35,26 @@ bool has_vector_form(LLVMValueRef instruction)
             LLVMIsACastInst(instruction) || LLVMIsASelectInst(instruction) || LLVMIsAFreezeInst(instruction));
 }
 
+static LLVMValueRef build_pick(LLVMBuilderRef builder, LLVMIntPredicate how, LLVMValueRef a, LLVMValueRef b)
+{
+    return LLVMBuildSelect(builder, LLVMBuildICmp(builder, how, a, b, ""), a, b, "");
+}
+
+// abs, min, max or clamp. PoCL's library would take the vectors apart.
+static LLVMValueRef build_integer_builtin(LLVMBuilderRef builder, LLVMValueRef scalar_function, LLVMValueRef *operands)
+{
+    const char *name = source_name_of(scalar_function);
+    bool is_signed = strchr("csil", parameter_letter(scalar_function)) != NULL;
+    LLVMValueRef result = operands[0];
+    if (same(name, "abs"))
+        return is_signed ? build_pick(builder, LLVMIntSGT, result, LLVMBuildNeg(builder, result, "")) : result;
+    if (!same(name, "min"))
+        result = build_pick(builder, is_signed ? LLVMIntSGT : LLVMIntUGT, result, operands[1]);
+    if (!same(name, "max"))
+        result = build_pick(builder, is_signed ? LLVMIntSLT : LLVMIntULT, result, operands[same(name, "min") ? 1 : 2]);
+    return result;
+}
+
 static LLVMValueRef build_builtin(LLVMBuilderRef builder, LLVMValueRef scalar_function, LLVMValueRef *operands)
 {
     unsigned count = LLVMCountParams(scalar_function);
@@ -42,6 +62,8 @@ static LLVMValueRef build_builtin(LLVMBuilderRef builder, LLVMValueRef scalar_fu
     if (after(name, "llvm."))
         return build_intrinsic(builder, format("%.*s", (int)(strrchr(name, '.') - name), name), operands, count);
     LLVMTypeRef vector = LLVMTypeOf(operands[0]);
+    if (LLVMGetTypeKind(LLVMGetElementType(vector)) == LLVMIntegerTypeKind && is_listed(name, "abs min max clamp"))
+        return build_integer_builtin(builder, scalar_function, operands);
     LLVMTypeRef type = LLVMFunctionType(vector, (LLVMTypeRef[]){vector, vector, vector}, count, false);
     const char *symbol = format("_Z%zu%sDv%u_%c%.*s", strlen(name), name, LLVMGetVectorSize(vector),
                                 parameter_letter(scalar_function), 2 * ((int)count - 1), "S_S_");

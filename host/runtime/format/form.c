@@ -16,7 +16,7 @@ const clb_field clb_form_fields[] = {
     CLB_FIELD(CLB_U32, clb_form, shortest_row),
     CLB_FIELD(CLB_U32, clb_form, work),
     CLB_FIELD(CLB_U64, clb_form, trips),
-    CLB_FIELD(CLB_U32, clb_form, scalar_math),
+    CLB_FIELD(CLB_U32, clb_form, driver_rounds),
     {0},
 };
 

@@ -38,7 +38,7 @@ typedef struct clb_form {
     uint32_t shortest_row;              // items along
     uint32_t work;                      // instructions for one item, to be multiplied by the arguments in:
     uint64_t trips;                     // integers that count the trips of its deepest loops
-    uint32_t scalar_math;               // 1 if it calls math builtins an item at a time
+    uint32_t driver_rounds;             // 1 if it calls mad or inexact math
 } clb_form;
 
 extern const clb_field clb_form_fields[];

@@ -112,10 +112,11 @@ void clb_explain_missing_kernel(const clb_bundle *bundle, const clb_profile *pro
         if (!kernel || !kind)
             continue;
         known = true;
+        if (!kind->taken_by(profile))
+            continue;
         clbake_error why = {0};
         bool met = clb_requirements_met(image, profile, &why);
-        if (*kernel->omitted && met && kind->taken_by(profile) &&
-            (!kind->readable || kind->readable(image, profile, NULL))) {
+        if (*kernel->omitted && met && (!kind->readable || kind->readable(image, profile, NULL))) {
             snprintf(reason, sizeof reason, "%s", kernel->omitted);
             break;
         }
