@@ -89,7 +89,8 @@ static source_result *read_sources(const compilation *subject, strings arguments
 static bool has_foreign_assembly(const compilation *subject)
 {
     const exploration *search = subject->exploration;
-    for (size_t i = 0; after(search->family->triple_64, "spir") && i < search->request->sources.count; i++)
+    bool was_read_as_spir = subject->sources && after(search->family->triple_64, "spir");
+    for (size_t i = 0; was_read_as_spir && i < search->request->sources.count; i++)
         FOR_EACH (complaint, subject->sources[i].complaints.diagnostics)
             if (after(complaint->message, "invalid output constraint") ||
                 after(complaint->message, "invalid input constraint"))

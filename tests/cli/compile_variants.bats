@@ -27,21 +27,26 @@ load helpers
 @test "a kernel that needs what a device lacks spares the others, and names the need" {
     needs pocl7
     kernel_of 7 '#pragma OPENCL EXTENSION cl_khr_fp16 : enable' 'kernel void h(global int *x) { x[0] = sin((half)x[0]); }'
-    run -0 clbake build k.cl -o k.clb
-    says "k.cl:2:" "warning: kernel 'h' is left out for the ptx target: it needs cl_khr_fp16"
+    clbake build k.cl -o k.clb
     [ "$(on pocl7 run-kernel k.clb k 1)" = 7 ]
     run -1 on pocl7 run-kernel k.clb h 1
     says "needs cl_khr_fp16"
-    run -1 clbake build k.cl --target spirv,ptx -o named.clb
-    says "error: kernel 'h' cannot be built for the ptx target"
     run -1 clbake compile k.cl -o k.spv
     says "the portable profile: it needs cl_khr_fp16"
     clbake compile k.cl --require cl_khr_fp16 -o k.spv
 }
 
+@test "a kernel that one target lacks is a warning, or an error if the target was named" {
+    kernel_of 7 'kernel void h(read_write image1d_t m) { write_imagef(m, 0, read_imagef(m, 1)); }'
+    run -0 clbake build k.cl -cl-std=CL3.0 -o k.clb
+    says "k.cl:1:" "warning: kernel 'h' is left out for the ptx target: it needs __opencl_c_read_write_images"
+    run -1 clbake build k.cl -cl-std=CL3.0 --target spirv,ptx -o named.clb
+    says "error: kernel 'h' cannot be built for the ptx target"
+}
+
 @test "a kernel that no target takes is an error" {
-    kernel_of 1 '#pragma OPENCL EXTENSION cl_khr_fp16 : enable' 'kernel void a(global half *x) { __asm__("nop;"); x[0] *= x[1]; }'
-    run -1 clbake build k.cl -o k.clb
+    kernel_of 1 'kernel void a(read_write image1d_t m) { __asm__("nop;"); write_imagef(m, 0, read_imagef(m, 1)); }'
+    run -1 clbake build k.cl -cl-std=CL3.0 -o k.clb
     says "error: kernel 'a' cannot be built" "inline assembly"
 }
 
@@ -49,10 +54,10 @@ load helpers
     kernel_of VALUE '#ifdef cl_khr_fp16' '#define VALUE 1' '#else' '#define VALUE typo' '#endif'
     run -1 clbake check k.cl
     says "undeclared identifier 'typo'" "for devices without cl_khr_fp16"
-    kernel_of 1 '#ifndef cl_khr_fp16' '#error needs half precision' '#endif'
+    kernel_of 1 '#ifndef cl_khr_depth_images' '#error needs depth images' '#endif'
     run -0 clbake build k.cl -o k.clb
     says "the ptx target is left out"
-    [ "$(images_of k.clb '.kind + " " + .requires[0]')" = 'spirv cl_khr_fp16|spir cl_khr_fp16' ]
+    [ "$(images_of k.clb '.kind + " " + .requires[0]')" = 'spirv cl_khr_depth_images|spir cl_khr_depth_images' ]
     kernel_of 1 '#error always'
     run -1 clbake check k.cl
     says "k.cl:1:2: error: always"

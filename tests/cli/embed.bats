@@ -157,5 +157,6 @@ END
 @test "a tuned size is kept in the cache" {
     needs intel
     on intel reduce 1048576
-    [ "$(find "$CLBAKE_CACHE" -size 20c | wc -l)" = 1 ]
+    # Three sides, a form's number and a checksum.
+    [ "$(find "$CLBAKE_CACHE" -size 24c | wc -l)" = 1 ]
 }
