@@ -43,7 +43,9 @@ int main(int argc, char **argv)
 {
     if (argc != 5)
         return 2;
-    auto kernel = !strcmp(argv[1], "histogram") ? histogram : !strcmp(argv[1], "row_sums") ? row_sums : repeated_row_sums;
+    auto kernel = !strcmp(argv[1], "histogram")  ? histogram
+                  : !strcmp(argv[1], "row_sums") ? row_sums
+                                                 : repeated_row_sums;
     int items = atoi(argv[2]), launches = atoi(argv[3]), samples = atoi(argv[4]);
     std::vector<float> in(items);
     for (int i = 0; i < items; i++)

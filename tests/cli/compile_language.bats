@@ -95,3 +95,18 @@ END
     run -0 spirv_text k.cl '-DBODY=a[i] = 0'
     says u_max
 }
+
+@test "a loop with an inclusive bound makes exactly its trips" {
+    needs intel
+    local type head name count=0
+    for type in int uint; do
+        for head in 'i <= n' 'n >= i' '!(i > n)' 'i <= n && n != 77' '(long)i < (long)n + 1'; do
+            echo "kernel void k$((count++))(global int *o) { $type n = o[19] + 9; int at = 0; for ($type i = 0; $head; i++) o[at++] = 1; }"
+        done
+    done >k.cl
+    echo 'kernel void largest(global int *o) { int n = o[19] + INT_MAX; for (int i = n - 9; i <= n; i++) { o[n - i] = 1; if (i == n) break; } }' >>k.cl
+    clbake build k.cl --target spirv -o k.clb
+    for name in $(seq -f k%g 0 $((count - 1))) largest; do
+        [ "$(on intel run-kernel k.clb "$name" 20)" = '1 1 1 1 1 1 1 1 1 1 0 0 0 0 0 0 0 0 0 0' ]
+    done
+}

@@ -70,7 +70,8 @@ static void add_streaming_forms(const cooking *job)
     if (found->instructions > MOSTLY_ARITHMETIC * accesses)
         job->set->obstacle = (obstacle){"it has no loop, and its time goes to arithmetic", NULL};
     else if (job->largest.items[ACROSS] > 1 && accesses > MANY_LOADS)
-        add_form(job, (recipe){{1, 8}, {128, 1}, .fewest_threads = FULL * 9 / 10});
+        add_form(job,
+                 (recipe){{1, 8}, {128, 1}, .fewest_threads = accesses > 2 * MANY_LOADS ? FULL * 9 / 10 : 2 * FULL});
     else if (found->scattered)
         job->set->obstacle =
             (obstacle){"it has no loop, and neighbouring items do not touch neighbouring numbers", NULL};
