@@ -47,7 +47,7 @@ clbake_grid plain_grid(const plain_problem *task, cl_int n)
     clbake_grid grid = plain_range(task, n);
     grid.local[0] = square ? 32 : 256;
     grid.local[1] = square ? 8 : 0;
-    for (unsigned d = 0; d < grid.dimensions; d++)
+    for (unsigned d = 0; grid.local[d]; d++)
         grid.global[d] = (grid.global[d] + grid.local[d] - 1) / grid.local[d] * grid.local[d];
     return grid;
 }

@@ -23,7 +23,7 @@ check() {
     echo "$label: ${results[-1]}"
 }
 
-# .clang-tidy turns on clang's static analyzer too.
+# .clang-tidy turns on clang's static analyzer too, but for the tests.
 # shellcheck disable=SC2317 # called through `check`
 tidy() {
     files -name '*.c' ! -name '*_windows.c' | xargs -P "$(nproc)" -I '{}' clang-tidy-15 --quiet '{}' -- -DCL_TARGET_OPENCL_VERSION=300 "$@" 2>&1 |

@@ -185,7 +185,7 @@ bool ends_by_wrapping(control_flow *flow, LLVMBasicBlockRef loop)
         if (!test || test->isEquality() || !test->getOperand(0)->getType()->isIntegerTy())
             return false;
         auto stay = subject->contains(exit->getSuccessor(0)) ? test->getPredicate() : test->getInversePredicate();
-        unsigned lesser = ICmpInst::isLT(stay) || ICmpInst::isLE(stay) ? 0 : 1;
+        const unsigned lesser = ICmpInst::isLT(stay) || ICmpInst::isLE(stay) ? 0 : 1;
         return step_of(flow, subject, test->getOperand(lesser)) < step_of(flow, subject, test->getOperand(1 - lesser));
     });
 }
@@ -213,7 +213,7 @@ LLVMBasicBlockRef unroll_loop(control_flow *flow, LLVMBasicBlockRef loop, unsign
     options.Count = count;
     options.Runtime = flow->evolution.getSmallConstantTripMultiple(subject) % count != 0;
     options.AllowExpensiveTripCount = true;
-    TargetTransformInfo any_target(flow->function.getParent()->getDataLayout());
+    const TargetTransformInfo any_target(flow->function.getParent()->getDataLayout());
     OptimizationRemarkEmitter remarks(&flow->function, nullptr);
     UnrollLoop(subject, options, &flow->loops, &flow->evolution, &flow->dominators, &flow->assumptions, &any_target,
                &remarks, true, &left_over);

@@ -27,9 +27,10 @@ $(BUILD)/obj/%.o: %.c $(SETTINGS) | $(BUILD)/prerequisites
 	$(CC) $(CPPFLAGS) $(LOCAL_FLAGS) $(CFLAGS) -c $< -o $@
 
 # C++ is only for the parts of LLVM that have no C interface.
+# It shares inline code with a library built without sanitizers, and so must do without them too.
 $(BUILD)/obj/%.o: %.cpp $(SETTINGS) | $(BUILD)/prerequisites
 	@mkdir -p $(@D)
-	$(CC) $(CPPFLAGS) $(TOOL_FLAGS) $(filter-out -std=% -g,$(CFLAGS)) -std=c++17 -fno-exceptions -fno-rtti -c $< -o $@
+	$(CC) $(CPPFLAGS) $(TOOL_FLAGS) $(filter-out -std=% -g% -fsanitize=% -fno-sanitize%,$(CFLAGS)) -std=c++17 -fno-exceptions -fno-rtti -c $< -o $@
 
 RUNTIME_SOURCES := $(filter-out %_windows.c %_posix.c,$(wildcard host/runtime/*/*.c))
 RUNTIME_OBJECTS := $(call objects,$(RUNTIME_SOURCES) host/runtime/base/platform_posix.c)

@@ -70,8 +70,8 @@ static clbake_grid random_grid(trial *run, cl_int n)
     bool whole = one_in(chance, 2);
     const size_t limits[3] = {(size_t)n, MOST_ROWS, MOST_PLANES};
     clbake_grid grid = {.dimensions = run->kernel.dimensions};
-    for (unsigned d = 0; d < grid.dimensions; d++) {
-        size_t limit = limits[d < 2 ? d ^ run->kernel.transposed : d];
+    for (unsigned d = 0; d < grid.dimensions && d < COUNT(limits); d++) {
+        size_t limit = limits[d < 2 && run->kernel.transposed ? !d : d];
         grid.offset[d] = whole ? 0 : below(chance, limit / 4 + 1);
         grid.global[d] = limit - grid.offset[d] - (whole ? 0 : below(chance, limit / 4 + 1));
     }

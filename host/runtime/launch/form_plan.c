@@ -97,7 +97,8 @@ static double count_groups(const size_t threads[3], const size_t group[3])
 
 static void halve_group(size_t group[3])
 {
-    group[group[1] > 1 && (2 * group[1] >= group[0] || group[0] <= WARP)] /= 2;
+    size_t *side = &group[group[1] > 1 && (2 * group[1] >= group[0] || group[0] <= WARP)];
+    *side = *side > 1 ? *side / 2 : 1;
 }
 
 static void fit_group(size_t group[3], const size_t threads[3], const clb_group_limits *limits, size_t smallest)
