@@ -30,7 +30,7 @@ tidy() {
         sed '/warnings\? generated/d' &&
         clang-tidy-15 --quiet host/runtime/base/platform_windows.c -- --target=x86_64-w64-mingw32 -std=c11 -idirafter /usr/include 2>&1 |
         sed '/warnings\? generated/d' &&
-        clang-tidy-15 --quiet build-tools/llvm/bridge.cpp -- -std=c++17 -Ibuild-tools -isystem "$(llvm-config-15 --includedir)" 2>&1 |
+        files -name '*.cpp' | xargs -P "$(nproc)" -I '{}' clang-tidy-15 --quiet '{}' -- "$@" -std=c++17 2>&1 |
         sed '/warnings\? generated/d'
 }
 

@@ -130,3 +130,10 @@ END
     run -1 clbake build k.cl --target sm_11 -o bad.clb
     says "ptxas cannot assemble"
 }
+
+@test "a loop that steps by the number of groups is unrolled" {
+    echo 'kernel void k(global float *x, int n) { float sum = 0; int step = 64 * get_num_groups(0);
+        for (int i = get_local_id(0); i < n; i += step) sum += x[i]; x[get_local_id(0)] = sum; }' >k.cl
+    clbake build k.cl --target ptx -o k.clb
+    [ "$(clbake disassemble k.clb --kernel k | grep -c 'ld.global')" -ge 4 ]
+}

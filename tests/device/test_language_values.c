@@ -56,6 +56,8 @@ static clbake_program *program_for(const example *wanted)
     if ((wanted->from != PLAIN && driver_is("OpenCL 1.")) || (wanted->feature && !program_may_use(wanted->feature)) ||
         (wanted->only_nvidia && !driver_is("NVIDIA")))
         skip();
+    if (driver_is("Oclgrind") && strcmp(wanted->kernel, "prints") == 0) // its printf returns whatever memory held
+        skip();
     if (!*program)
         *program = clbake_load(device, &(clbake_bundle){.path = bundles[wanted->from == ATOMICS]},
                                &(clbake_load_options){.variant = variants[wanted->from]}, &err);

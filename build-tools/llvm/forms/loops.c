@@ -134,7 +134,10 @@ void unroll_strided_loops(LLVMValueRef function)
     enum { LARGEST_TRIP = 40 };
     bool any = false;
     run_function_passes(function, "loop-simplify,lcssa");
+    // Counting the trips takes a step that is not zero, which follows if a loop with no effects must end.
+    add_attribute(function, "mustprogress");
     unroll_each(function, a_few_if_simple, LARGEST_TRIP, &any);
+    remove_attribute(function, "mustprogress");
     run_function_passes(function, "instsimplify,simplifycfg");
 }
 

@@ -232,6 +232,7 @@ static void lower(lowering *job)
 static void settle(const lowering *job, LLVMValueRef kernel_function)
 {
     run_function_passes(kernel_function, "scalarizer,dce");
+    hide_constant_operands(kernel_function);
     settle_divisions(job, kernel_function);
 }
 

@@ -14,6 +14,8 @@ void lower_printf(lowering *job);
 // Before optimisation, protects what LLVM would get wrong; after it, picks instructions that LLVM would not.
 void pin_instructions(const lowering *job);
 void choose_instructions(const lowering *job, LLVMValueRef function);
+// Keeps approximate instructions from being evaluated by the assembler (folding.c).
+void hide_constant_operands(LLVMValueRef function);
 // Picks the divisions early, so that no optimiser can fold one.
 void settle_divisions(const lowering *job, LLVMValueRef function);
 
