@@ -64,7 +64,7 @@ int run_devices(const char *const *words)
     }
     const clb_device_list *all = all_devices();
     cJSON *report = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(report, "devices");
-    for (const clb_found_device *device = all->devices; device < all->devices + all->count; device++) {
+    for (const clb_found_device *device = all->devices; device && device < all->devices + all->count; device++) {
         if (only && device != only)
             continue;
         cJSON *entry = json_append(list);

@@ -64,7 +64,7 @@ static void describe_image(cJSON *out, const clb_image *image)
     }
     json_set_strings(out, "kernels", present);
     cJSON *forms = cJSON_AddArrayToObject(out, "forms");
-    for (const clb_module *module = image->modules; module < image->modules + image->module_count; module++)
+    for (const clb_module *module = image->modules; module && module < image->modules + image->module_count; module++)
         if (*module->form.kernel) {
             cJSON *form = json_append(forms);
             json_set_text(form, "kernel", module->form.kernel);
@@ -229,12 +229,12 @@ static void describe_entry(cJSON *out, const pack_entry *entry, const pack *whol
     json_set_number(out, "recorded_milliseconds", 1e-3 * (double)entry->answers.microseconds);
     json_set_number(out, "linked_from", entry->linked ? entry->unit_count : 0);
     strings headers = {0};
-    for (const pack_unit *unit = entry->units; unit < entry->units + entry->unit_count; unit++)
+    for (const pack_unit *unit = entry->units; unit && unit < entry->units + entry->unit_count; unit++)
         for (uint32_t i = 0; i < unit->header_count; i++)
             strings_add_once(&headers, unit->headers[i].path);
     json_set_strings(out, "headers", headers);
     cJSON *bundles = cJSON_AddArrayToObject(out, "bundles");
-    for (const pack_bundle *each = entry->bundles; each < entry->bundles + entry->bundle_count; each++) {
+    for (const pack_bundle *each = entry->bundles; each && each < entry->bundles + entry->bundle_count; each++) {
         const char *bytes = container_part(whole->file, &each->part);
         stored_bundle stored;
         clbake_error err = {0};

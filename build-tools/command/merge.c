@@ -63,7 +63,7 @@ int run_merge(const char *const *words)
                                      : merge_signatures(&signatures, &next.signatures);
         if (difference)
             fatal("%s and %s cannot be merged: %s", files.items[0], *file, difference);
-        for (const clb_image *image = next.bundle.images; image < next.bundle.images + next.bundle.image_count;
+        for (const clb_image *image = next.bundle.images; image && image < next.bundle.images + next.bundle.image_count;
              image++) {
             bool present = false;
             FOR_EACH (known, images)

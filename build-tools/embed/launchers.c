@@ -108,7 +108,8 @@ static void add_constants(writer *out, const char *prefix, const clb_bundle *bun
     buffer list = {0}, defaults = {0};
     strings members = {0};
     buffer_print(&out->types, "typedef struct %s {\n", type);
-    for (const clb_constant *each = bundle->constants; each < bundle->constants + bundle->constant_count; each++) {
+    for (const clb_constant *each = bundle->constants; each && each < bundle->constants + bundle->constant_count;
+         each++) {
         if (!clb_scalar_size(each->type))
             fatal("constant %s has the type '%s', which this clbake does not know", each->name, each->type);
         const char *member = parameter_name(out, &members, each->name);
@@ -208,7 +209,7 @@ static void add_sets(writer *out, const char *prefix, const clb_signatures *all)
         add_set(out, &(launcher_set){c_claim(&out->taken, prefix), NULL, first});
         return;
     }
-    for (const clb_variant *each = all->variants; each < all->variants + all->variant_count; each++)
+    for (const clb_variant *each = all->variants; each && each < all->variants + all->variant_count; each++)
         add_set(out, &(launcher_set){c_claim(&out->taken, format("%s_%s", prefix, each->name)), each->name, each});
 }
 

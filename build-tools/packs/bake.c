@@ -135,7 +135,7 @@ static void bake_program(void *item)
 static pack_unit unit_of(const build_unit *unit, const step *const *steps, size_t step_count)
 {
     pack_unit made = {.key = unit_key(unit), .log = ""};
-    for (const header_file *each = unit->headers; each < unit->headers + unit->header_count; each++)
+    for (const header_file *each = unit->headers; each && each < unit->headers + unit->header_count; each++)
         APPEND(made.headers, made.header_count, (header_digest){each->path, each->text.checksum});
     for (size_t s = 0; s < step_count; s++)
         for (uint32_t i = 0; i < steps[s]->output.header_count; i++)
@@ -152,7 +152,7 @@ static void add_entry(pack *into, const recorded_build *build, const char *ident
         if (steps[s]->output.bundle.size)
             APPEND(entry.bundles, entry.bundle_count, (pack_bundle){steps[s]->output.bundle});
     entry.answers.log = !*identity ? "" : with_source ? build->answers.log : log_without_source(build->answers.log);
-    for (const build_unit *unit = build->units; unit < build->units + build->unit_count; unit++) {
+    for (const build_unit *unit = build->units; unit && unit < build->units + build->unit_count; unit++) {
         pack_unit *added = APPEND(entry.units, entry.unit_count, unit_of(unit, steps, step_count));
         added->log = !*identity ? "" : with_source ? unit->log : log_without_source(unit->log);
     }

@@ -83,7 +83,7 @@ static dependence dependence_on_word(const build_unit *unit, const source_word *
 dependence dependence_of(const recorded_build *build)
 {
     dependence most = {ON_NOTHING, ""};
-    for (const build_unit *unit = build->units; unit < build->units + build->unit_count; unit++) {
+    for (const build_unit *unit = build->units; unit && unit < build->units + build->unit_count; unit++) {
         const char *macros = macro_lines(unit);
         source_words words = words_of(unit);
         FOR_EACH (word, words) {

@@ -90,9 +90,9 @@ static void search_folder(mirror *copy, const char *folder)
 
 static void write_headers(mirror *copy, const build_unit *unit, const char *given_root)
 {
-    for (const header_file *each = unit->given; each < unit->given + unit->given_count; each++)
+    for (const header_file *each = unit->given; each && each < unit->given + unit->given_count; each++)
         write_file(place_in(given_root, "/", each->path), each->text.data, (size_t)each->text.size);
-    for (const header_file *each = unit->headers; each < unit->headers + unit->header_count; each++) {
+    for (const header_file *each = unit->headers; each && each < unit->headers + unit->header_count; each++) {
         const char *place = place_in(copy->root, unit->folder, each->path);
         write_file(place, each->text.data, (size_t)each->text.size);
         cJSON *row = json_append(json_get(copy->overlay, "roots"));

@@ -43,7 +43,7 @@ static buffer dependencies(const program *built, const char *output)
 static const clb_image *typical_spirv(const clb_bundle *bundle, const clb_profile *typical)
 {
     const clb_image *first = NULL;
-    for (const clb_image *image = bundle->images; image < bundle->images + bundle->image_count; image++) {
+    for (const clb_image *image = bundle->images; image && image < bundle->images + bundle->image_count; image++) {
         if (!same(image->kind, spirv_target.name) || !same(image->variant, bundle->images[0].variant))
             continue;
         if (clb_requirements_met(image, typical, NULL))

@@ -52,7 +52,8 @@ const pack_unit *served_unit(const build_unit *unit, cl_device_id device, const 
     program_key key = unit_key(unit);
     const char *identity = identity_of(device);
     *why = NOT_IN_PACK;
-    for (const pack_entry *entry = layer.pack.entries; entry < layer.pack.entries + layer.pack.entry_count; entry++) {
+    for (const pack_entry *entry = layer.pack.entries; entry && entry < layer.pack.entries + layer.pack.entry_count;
+         entry++) {
         const pack_unit *baked = unit_in(entry, key);
         if (baked && serves_device(entry, identity, why) && has_same_headers(baked, unit, why))
             return baked;

@@ -1,13 +1,17 @@
 load helpers
 
-python() {
+needs_python() {
     /usr/bin/python3 -c 'import pyopencl' 2>/dev/null || lacking "Debian's python3-pyopencl is not installed"
     ! grep -q sanitize "$BUILD/settings" || skip "Python cannot load a library that needs a sanitizer"
+}
+
+python() {
     PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT/host/python CLBAKE_LIBRARY=$BUILD/libclbake.so.1 \
         on "$1" /usr/bin/python3 "${@:2}"
 }
 
 @test "the module's structs are laid out as the header's" {
+    needs_python
     python none - >layout.c <<'END'
 import ctypes
 from clbake import _library
@@ -26,12 +30,14 @@ END
 
 @test "Python builds programs and launches kernels" {
     needs pocl3
+    needs_python
     clbake build "$ROOT/tests/python/kernels.cl" -o kernels.clb
     python pocl3 "$ROOT/tests/python/test_module.py"
 }
 
 @test "Python's launches take the fast forms, unless the arrays overlap" {
     needs pocl3
+    needs_python
     clbake build "$ROOT/tests/python/kernels.cl" -o kernels.clb
     cat >product.py <<'END'
 import sys, numpy, pyopencl, pyopencl.array, clbake
@@ -50,6 +56,7 @@ END
 
 @test "the manual's Python runs" {
     needs pocl3
+    needs_python
     block docs/python.md kernel >saxpy.cl
     { block docs/python.md load && block docs/python.md build; } >saxpy.py
     clbake build saxpy.cl -o saxpy.clb

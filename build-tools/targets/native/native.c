@@ -42,7 +42,8 @@ static const char *pocl_specialisations(const request *asked, const clb_image *a
     strings sizes = {0}, forms = {0};
     bool tails = false;
     strings_extend(&sizes, asked->local_sizes);
-    for (const clb_kernel_entry *kernel = alone->kernels; kernel < alone->kernels + alone->kernel_count; kernel++) {
+    for (const clb_kernel_entry *kernel = alone->kernels; kernel && kernel < alone->kernels + alone->kernel_count;
+         kernel++) {
         const uint32_t *required = kernel->hints.required_size;
         strings_add_once(&sizes, required[0] ? format("%u,%u,%u", required[0], required[1], required[2])
                                              : format("%d,1,1", CLB_CPU_GROUP));
@@ -65,7 +66,8 @@ static piece piece_of(image_job *job, uint32_t number)
     alone.variant = "";
     alone.module_count = alone.kernel_count = 0;
     alone.kernels = NULL;
-    for (const clb_kernel_entry *each = job->image.kernels; each < job->image.kernels + job->image.kernel_count; each++)
+    for (const clb_kernel_entry *each = job->image.kernels; each && each < job->image.kernels + job->image.kernel_count;
+         each++)
         if (!*each->omitted && (!number || each->module == number))
             (void)APPEND(alone.kernels, alone.kernel_count, *each);
     const clb_form *form = number ? &job->image.modules[number - 1].form : NULL;
@@ -143,7 +145,7 @@ static void build_pieces(const exploration *search, piece *pieces, size_t count)
 static bool holds_source(buffer binary, buffer source)
 {
     unsigned tried = 0;
-    for (const char *file = source.data; file < source.data + source.size; file += strlen(file) + 1) {
+    for (const char *file = source.data; file && file < source.data + source.size; file += strlen(file) + 1) {
         strings lines = split(file, "\r\n");
         FOR_EACH (line, lines) {
             const char *code = *line + strspn(*line, " \t");
@@ -180,7 +182,7 @@ static void complete(image_job *job)
     image->producer = format("the driver, from %s", basis(asked)->name);
     // From source, the driver's own macros may have left a kernel out.
     strings built = split(pieces[0].binary.kernels, ";");
-    for (clb_kernel_entry *kernel = image->kernels; kernel < image->kernels + image->kernel_count; kernel++)
+    for (clb_kernel_entry *kernel = image->kernels; kernel && kernel < image->kernels + image->kernel_count; kernel++)
         if (!*kernel->omitted && !strings_have(built, kernel->name))
             kernel->omitted = "the driver did not build it";
 }

@@ -208,7 +208,7 @@ bool clb_launch_timed(const clb_launch *launch, clb_entry *entry, const clb_plan
 static unsigned list_uses(clb_use *uses, const clb_launch *launch)
 {
     unsigned count = 0;
-    for (const clbake_arg *arg = launch->args; arg < launch->args + launch->count; arg++)
+    for (const clbake_arg *arg = launch->args; arg && arg < launch->args + launch->count; arg++)
         if (clb_is_buffer(arg) && ((const clbake_buffer *)arg->value)->mem)
             uses[count++] = clb_use_of(arg->value, arg->kind == CLBAKE_ARG_BUFFER);
         else if (arg->kind == CLBAKE_ARG_IMAGE || arg->kind == CLBAKE_ARG_CONST_IMAGE)

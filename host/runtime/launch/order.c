@@ -225,7 +225,7 @@ static bool is_tracked(const clb_use *use)
 static cl_uint list_conflicts(const clb_order *order, cl_event *events)
 {
     cl_uint count = 0;
-    for (const clb_use *use = order->uses; use < order->uses + order->use_count; use++)
+    for (const clb_use *use = order->uses; use && use < order->uses + order->use_count; use++)
         for (const clb_access *old = is_tracked(use) ? use->allocation->accesses : NULL; old; old = old->next)
             if ((!old->queue || old->queue != order->queue) && (old->writes || use->writes) &&
                 clb_ranges_overlap(old->offset, old->size, use->offset, use->size)) {
@@ -241,7 +241,7 @@ static bool prepare(clb_order *order, const cl_event *wait, cl_uint wait_count, 
     clbake_device *device = order->device;
     if (order->queue != device->info.queue && !(order->other = find_queue(device, order->queue, err)))
         return false;
-    for (const clb_use *use = order->uses; use < order->uses + order->use_count; use++)
+    for (const clb_use *use = order->uses; use && use < order->uses + order->use_count; use++)
         if (!order->other && use->allocation)
             clb_note_use(use->allocation);
         else if (order->other && use->allocation && !start_tracking(device, use->allocation, err))

@@ -209,7 +209,7 @@ static bool enter_sandbox(search *run, clbake_error *err)
     run->grid.wait_count = 0;
     launch->args = run->sandbox.args;
     launch->any_displaced = false;
-    for (const clbake_arg *arg = launch->args; arg < launch->args + launch->count; arg++)
+    for (const clbake_arg *arg = launch->args; arg && arg < launch->args + launch->count; arg++)
         launch->any_displaced |= clb_is_buffer(arg) && clb_is_displaced(arg->value);
     return true;
 }

@@ -127,7 +127,7 @@ bool clb_code_open(clb_code *code, const clb_destination *to, const clbake_bundl
 bool clb_code_detach(clb_code *code, clbake_error *err)
 {
     double start = clbake_seconds();
-    for (clb_candidate *each = code->candidates; each < code->candidates + code->candidate_count; each++)
+    for (clb_candidate *each = code->candidates; each && each < code->candidates + code->candidate_count; each++)
         for (clb_piece *piece = each->pieces; piece <= each->pieces + each->image->module_count; piece++)
             if (!piece->program && !piece->refusal && !clb_bundle_keep(&code->bundle, &piece->part, err))
                 return false;
@@ -308,7 +308,8 @@ static const clb_candidate *first_usable(clb_code *code, bool lazily, clbake_err
     char refusals[REASONS_SIZE] = "";
     // An image that lacks a kernel is the last resort, unless that kernel can come from another image alone.
     for (int last_resort = 0; last_resort < 2; last_resort++)
-        for (const clb_candidate *each = code->candidates; each < code->candidates + code->candidate_count; each++) {
+        for (const clb_candidate *each = code->candidates; each && each < code->candidates + code->candidate_count;
+             each++) {
             bool divisible = lazily && !any_may_have_state(each->image);
             if (!last_resort && !divisible && is_outdone(code, each))
                 continue;
