@@ -61,7 +61,7 @@ static bool print_image(const clb_bundle *bundle, const clb_image *image, const 
         print_code(bundle, image, format("kernel %s", kernel->name), image->modules[kernel->module - 1].part);
     else
         print_code(bundle, image, "the whole program", image->part);
-    for (const clb_module *each = image->modules; kernel && each < image->modules + image->module_count; each++)
+    for (const clb_module *each = image->modules; kernel && each && each < image->modules + image->module_count; each++)
         if (same(each->form.kernel, kernel->name))
             print_code(bundle, image, format("fast form of %s, %s", kernel->name, each->form.label), each->part);
     return true;

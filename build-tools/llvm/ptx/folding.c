@@ -47,11 +47,12 @@ static bool may_be_constant(LLVMValueRef value, pointer_map *answers)
     return map_get(answers, value) == &yes;
 }
 
+// Divisions are assembly by now.
 static bool is_approximate(LLVMValueRef instruction)
 {
     bool is_root = callee_of(instruction) && same(source_name_of(callee_of(instruction)), "sqrt");
-    return is_inexact_builtin(instruction) || ((is_root || LLVMGetInstructionOpcode(instruction) == LLVMFDiv) &&
-                                               scalar_type_of(LLVMTypeOf(instruction)) == LLVMFloatType());
+    return is_inexact_builtin(instruction) || is_assembly(instruction) ||
+           (is_root && scalar_type_of(LLVMTypeOf(instruction)) == LLVMFloatType());
 }
 
 static LLVMValueRef hidden(LLVMValueRef user, LLVMValueRef operand)
@@ -70,14 +71,24 @@ static LLVMValueRef hidden(LLVMValueRef user, LLVMValueRef operand)
 
 void hide_constant_operands(LLVMValueRef function)
 {
+    typedef struct use {
+        LLVMValueRef user;
+        unsigned index;
+    } use;
+    ARRAY(use) uses = {0};
     pointer_map *answers = map_new();
     FOR_INSTRUCTIONS (instruction, function)
-        for (int i = 0; is_approximate(instruction) && i < LLVMGetNumOperands(instruction); i++) {
-            LLVMValueRef operand = LLVMGetOperand(instruction, (unsigned)i);
+        for (unsigned i = 0; is_approximate(instruction) && i < LLVMGetNumArgOperands(instruction); i++) {
+            LLVMValueRef operand = LLVMGetOperand(instruction, i);
             LLVMTypeRef type = scalar_type_of(LLVMTypeOf(operand));
             if ((type == LLVMFloatType() || type == LLVMDoubleType()) && !LLVMIsAConstant(operand) &&
                 may_be_constant(operand, answers))
-                LLVMSetOperand(instruction, (unsigned)i, hidden(instruction, operand));
+                PUSH(&uses, (use){instruction, i});
         }
     map_free(answers);
+    // Hiding costs time, which a kernel that can have no forms is spared.
+    if (!uses.count || !make_forms(function, &nvidia_machine).forms.count)
+        return;
+    FOR_EACH (each, uses)
+        LLVMSetOperand(each->user, each->index, hidden(each->user, LLVMGetOperand(each->user, each->index)));
 }

@@ -232,8 +232,8 @@ static void lower(lowering *job)
 static void settle(const lowering *job, LLVMValueRef kernel_function)
 {
     run_function_passes(kernel_function, "scalarizer,dce");
-    hide_constant_operands(kernel_function);
     settle_divisions(job, kernel_function);
+    hide_constant_operands(kernel_function);
 }
 
 const backend ptx_backend = {"ptx",          .constant_space = 4,      .writes_no_bitcode = true, .start = start,
