@@ -7,6 +7,7 @@
 typedef struct loop_exit {
     const control_flow *flow;
     LLVMBasicBlockRef loop;
+    bool in_form;
     LLVMValueRef only_test; // the condition, if the loop has no other way out
 } loop_exit;
 
@@ -63,6 +64,11 @@ static void make_exclusive(const loop_exit *way, LLVMValueRef test, bool stays)
     LLVMValueRef is_endless = LLVMBuildICmp(builder, LLVMIntEQ, bound, largest, "");
     LLVMValueRef next = LLVMBuildAdd(builder, bound, LLVMConstInt(type, 1, false), "");
     LLVMValueRef end = LLVMBuildSelect(builder, is_endless, bound, next, "");
+    if (way->in_form) {
+        // Where it knows the bound to be small, it miscounts a form's rotated loop even so. No range has 2^31 items.
+        LLVMValueRef zero = LLVMBuildLShr(builder, LLVMGetLastParam(function_of(test)), constant_32(31), "");
+        end = LLVMBuildXor(builder, end, LLVMBuildIntCast2(builder, zero, type, false, ""), "");
+    }
     LLVMValueRef goes_on = LLVMBuildICmp(builder, found.is_signed ? LLVMIntSLT : LLVMIntULT, counter, end, "");
     // With that bound for good, and no other way out, the loop would never have ended.
     if (test != way->only_test || is_computed_in(way, bound))
@@ -82,7 +88,7 @@ static void rewrite_condition(const loop_exit *way, LLVMValueRef condition, bool
             rewrite_condition(way, LLVMGetOperand(condition, (unsigned)i), stays != (opcode == LLVMXor));
 }
 
-static void rewrite_loop(const control_flow *flow, LLVMBasicBlockRef loop)
+static void rewrite_loop(const control_flow *flow, LLVMBasicBlockRef loop, bool in_form)
 {
     values exits = {0};
     FOR_BLOCKS (block, flow) {
@@ -95,20 +101,20 @@ static void rewrite_loop(const control_flow *flow, LLVMBasicBlockRef loop)
         if (!LLVMIsABranchInst(*end))
             continue;
         LLVMValueRef condition = LLVMGetCondition(*end);
-        rewrite_condition(&(loop_exit){flow, loop, exits.count == 1 ? condition : NULL}, condition,
+        rewrite_condition(&(loop_exit){flow, loop, in_form, exits.count == 1 ? condition : NULL}, condition,
                           is_in_loop(flow, LLVMGetSuccessor(*end, 0), loop));
     }
 }
 
-void make_bounds_exclusive(LLVMModuleRef module)
+void make_bounds_exclusive(const lowering *job)
 {
-    FOR_FUNCTIONS (function, module) {
+    FOR_FUNCTIONS (function, job->module) {
         if (LLVMIsDeclaration(function))
             continue;
         control_flow *flow = control_flow_of(function);
         FOR_BLOCKS (block, flow)
             if (loop_around(flow, block) == block)
-                rewrite_loop(flow, block);
+                rewrite_loop(flow, block, is_fast_form(job) && is_kernel(function));
         control_flow_free(flow);
     }
 }

@@ -97,7 +97,7 @@ static void optimise(lowering *job)
         run_passes(job->module, INLINING TIDYING, NULL);
     }
     keep_sums_in_order(job->module);
-    make_bounds_exclusive(job->module);
+    make_bounds_exclusive(job);
     if (restrict_to_spir(job->module)) {
         LLVMDisposeModule(untouched);
         return;
@@ -105,7 +105,7 @@ static void optimise(lowering *job)
     adopt_module(job, untouched);
     run_passes(job->module, cautious_passes, NULL);
     keep_sums_in_order(job->module);
-    make_bounds_exclusive(job->module);
+    make_bounds_exclusive(job);
     restrict_to_spir(job->module);
 }
 

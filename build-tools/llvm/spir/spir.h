@@ -19,7 +19,7 @@ void encode_rings(LLVMModuleRef module);
 // After the optimiser, which has put sums in registers.
 void keep_sums_in_order(LLVMModuleRef module);
 // Writes `i <= n` as `i < n + 1` where it ends a loop (bounds.c).
-void make_bounds_exclusive(LLVMModuleRef module);
+void make_bounds_exclusive(const lowering *job);
 // Rewrites valid IR, however it was optimised, into what SPIR allows. False if a type remains that it lacks.
 bool restrict_to_spir(LLVMModuleRef module);
 void order_blocks(LLVMValueRef function);
