@@ -28,7 +28,7 @@ check() {
 tidy() {
     files -name '*.c' ! -name '*_windows.c' | xargs -P "$(nproc)" -I '{}' clang-tidy-15 --quiet '{}' -- -DCL_TARGET_OPENCL_VERSION=300 "$@" 2>&1 |
         sed '/warnings\? generated/d' &&
-        clang-tidy-15 --quiet host/runtime/base/platform_windows.c -- --target=x86_64-w64-mingw32 -std=c11 -idirafter /usr/include 2>&1 |
+        clang-tidy-15 --quiet host/runtime/base/platform_windows.c -- --target=x86_64-w64-mingw32 -std=c11 -Ihost/runtime -Ihost/runtime/include -idirafter /usr/include 2>&1 |
         sed '/warnings\? generated/d' &&
         files -name '*.cpp' | xargs -P "$(nproc)" -I '{}' clang-tidy-15 --quiet '{}' -- "$@" -std=c++17 2>&1 |
         sed '/warnings\? generated/d'

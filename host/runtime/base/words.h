@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#if defined(__MINGW32__)
+#if defined(__MINGW32__) && !defined(__clang__)
 #define CLB_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
 #elif defined(__GNUC__)
 #define CLB_PRINTF(text, first) __attribute__((format(printf, text, first)))
