@@ -21,6 +21,8 @@ static tile size_tile(tile lanes, survey found)
 // Drivers vectorise code without loops by themselves, and gather better than a form does.
 static obstacle check_gain(survey found)
 {
+    if (found.has_loops && !found.loads && found.scalar_only && !found.has_inexact_math)
+        return (obstacle){"its loop loads nothing, and has an operation with no vector form", found.scalar_only};
     if (found.has_loops || (found.contiguous && !found.scattered && !found.scalar_only))
         return (obstacle){0};
     return (obstacle){found.scalar_only ? "it has no loop, and an operation that must stay scalar to keep its bits"
