@@ -100,6 +100,16 @@ static void check_same_bits(const trial *run, const void *start)
 }
 
 // Adds the logarithm of each way's speed-up.
+// As an ordinary program makes it. clbake's own lie in shared virtual memory on CPUs, whose extent a driver may not
+// tell.
+static clbake_buffer ordinary_buffer(clbake_device *device, void *data, size_t size, clbake_error *err)
+{
+    cl_mem mem = clCreateBuffer(clbake_info(device)->context, CL_MEM_COPY_HOST_PTR, size, data, NULL);
+    clbake_buffer buffer = clbake_borrow(device, mem, err);
+    clReleaseMemObject(mem);
+    return buffer;
+}
+
 static void measure(trial *run, double logarithms[WAYS])
 {
     clbake_error err = {0};
@@ -108,7 +118,7 @@ static void measure(trial *run, double logarithms[WAYS])
     for (unsigned i = 0; i < 3; i++) {
         free(input);
         input = plain_input(run->task, run->n, i + 1);
-        run->d[i] = clbake_upload(run->device, input, plain_bytes(run->task, run->n), &err);
+        run->d[i] = ordinary_buffer(run->device, input, plain_bytes(run->task, run->n), &err);
     }
     must(&err);
     unsigned launches[WAYS];
