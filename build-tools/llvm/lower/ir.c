@@ -188,6 +188,31 @@ void replace_instruction(LLVMValueRef instruction, LLVMValueRef with)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+LLVMTypeRef scalar_type_of(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+LLVMValueRef base_of(LLVMValueRef pointer)
+{
+    for (;; pointer = LLVMGetOperand(pointer, 0)) {
+        LLVMOpcode opcode =
+            LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : LLVMGetInstructionOpcode(pointer);
+        if (opcode != LLVMGetElementPtr && opcode != LLVMBitCast && opcode != LLVMAddrSpaceCast)
+            return pointer;
+    }
+}
+
+LLVMValueRef splat(LLVMBuilderRef builder, LLVMValueRef scalar, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return scalar;
+    unsigned size = LLVMGetVectorSize(type);
+    LLVMValueRef blank = LLVMGetUndef(LLVMVectorType(LLVMTypeOf(scalar), size));
+    LLVMValueRef first = LLVMBuildInsertElement(builder, blank, scalar, LLVMConstNull(LLVMInt32Type()), "");
+    return LLVMBuildShuffleVector(builder, first, blank, LLVMConstNull(LLVMVectorType(LLVMInt32Type(), size)), "");
+}
+
 LLVMModuleRef parse_module(buffer bitcode)
 {
     LLVMMemoryBufferRef contents = LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size, "", false);

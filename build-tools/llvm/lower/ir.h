@@ -31,6 +31,9 @@ bool is_enqueued(LLVMValueRef function);
 // NULL unless the instruction is a call of a function by name.
 LLVMValueRef callee_of(LLVMValueRef instruction);
 values calls_of(LLVMValueRef function);
+LLVMTypeRef scalar_type_of(LLVMTypeRef type);
+// What a pointer points into, as far as casts and indexing tell.
+LLVMValueRef base_of(LLVMValueRef pointer);
 // The global that a pointer is the start of, or NULL.
 LLVMValueRef global_behind(LLVMValueRef pointer);
 // Whether a variable's initialiser names it, directly or through other variables.
@@ -47,6 +50,8 @@ void force_inline(LLVMValueRef function);
 LLVMBuilderRef builder_before(LLVMValueRef instruction);
 LLVMValueRef assembly_before(LLVMValueRef instruction, LLVMTypeRef result, const char *text, const char *constraints,
                              LLVMValueRef *inputs, unsigned count, bool has_effects);
+// A scalar as it is, or in each element if `type` is a vector's.
+LLVMValueRef splat(LLVMBuilderRef builder, LLVMValueRef scalar, LLVMTypeRef type);
 void replace_instruction(LLVMValueRef instruction, LLVMValueRef with);
 
 LLVMModuleRef parse_module(buffer bitcode);

@@ -70,16 +70,6 @@ LLVMValueRef call_integer_builtin(LLVMBuilderRef builder, const char *name, bool
     return call_builtin(builder, format("_Z%zu%s%s", strlen(name), name, parameters), type, (LLVMValueRef[]){x, y}, 2);
 }
 
-LLVMValueRef splat(LLVMBuilderRef builder, LLVMValueRef scalar, LLVMTypeRef type)
-{
-    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
-        return scalar;
-    unsigned size = LLVMGetVectorSize(type);
-    LLVMValueRef blank = LLVMGetUndef(LLVMVectorType(LLVMTypeOf(scalar), size));
-    LLVMValueRef first = LLVMBuildInsertElement(builder, blank, scalar, LLVMConstNull(LLVMInt32Type()), "");
-    return LLVMBuildShuffleVector(builder, first, blank, LLVMConstNull(LLVMVectorType(LLVMInt32Type(), size)), "");
-}
-
 LLVMValueRef copy_of(LLVMBuilderRef builder, LLVMValueRef value)
 {
     LLVMValueRef always = splat(builder, LLVMConstAllOnes(LLVMInt1Type()), LLVMTypeOf(value));
@@ -89,24 +79,9 @@ LLVMValueRef copy_of(LLVMBuilderRef builder, LLVMValueRef value)
     return copy;
 }
 
-LLVMTypeRef scalar_type_of(LLVMTypeRef type)
-{
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
-}
-
 bool is_pointer(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
-}
-
-LLVMValueRef base_of(LLVMValueRef pointer)
-{
-    for (;; pointer = LLVMGetOperand(pointer, 0)) {
-        LLVMOpcode opcode =
-            LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : LLVMGetInstructionOpcode(pointer);
-        if (opcode != LLVMGetElementPtr && opcode != LLVMBitCast && opcode != LLVMAddrSpaceCast)
-            return pointer;
-    }
 }
 
 unsigned loop_metadata_kind(void)

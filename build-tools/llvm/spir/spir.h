@@ -60,14 +60,9 @@ LLVMValueRef call_builtin(LLVMBuilderRef builder, const char *symbol, LLVMTypeRe
 // Calls an integer builtin of two operands of one type, such as `max`.
 LLVMValueRef call_integer_builtin(LLVMBuilderRef builder, const char *name, bool is_signed, LLVMValueRef x,
                                   LLVMValueRef y);
-// A scalar as it is, or in each element if `type` is a vector's.
-LLVMValueRef splat(LLVMBuilderRef builder, LLVMValueRef scalar, LLVMTypeRef type);
 // An instruction with this value, which the builder would have folded away.
 LLVMValueRef copy_of(LLVMBuilderRef builder, LLVMValueRef value);
-LLVMTypeRef scalar_type_of(LLVMTypeRef type);
 bool is_pointer(LLVMValueRef value);
-// What a pointer points into, as far as casts and indexing tell.
-LLVMValueRef base_of(LLVMValueRef pointer);
 // A constant with `rewrite` applied to each of its parts, the innermost first.
 typedef LLVMValueRef constant_rewrite(LLVMValueRef constant, const void *context);
 LLVMValueRef rewritten(LLVMValueRef constant, constant_rewrite *rewrite, const void *context);
