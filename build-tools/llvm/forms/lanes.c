@@ -50,9 +50,7 @@ LLVMValueRef scalar_in(const joining *job, joint_value *value, unsigned along, u
 
 LLVMValueRef build_splat(LLVMBuilderRef builder, LLVMValueRef scalar, unsigned width)
 {
-    LLVMValueRef blank = LLVMGetUndef(LLVMVectorType(LLVMTypeOf(scalar), width));
-    return LLVMBuildShuffleVector(builder, LLVMBuildInsertElement(builder, blank, scalar, constant_32(0), ""), blank,
-                                  LLVMConstNull(LLVMVectorType(LLVMInt32Type(), width)), "");
+    return splat(builder, scalar, LLVMVectorType(LLVMTypeOf(scalar), width));
 }
 
 LLVMValueRef vector_in(const joining *job, joint_value *value, unsigned number, unsigned across)

@@ -14,10 +14,7 @@ static const char exact_builtins[] =
 bool is_inexact_builtin(LLVMValueRef instruction)
 {
     LLVMValueRef callee = callee_of(instruction);
-    LLVMTypeRef type = LLVMTypeOf(instruction);
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-        type = LLVMGetElementType(type);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    LLVMTypeKind kind = LLVMGetTypeKind(scalar_type_of(LLVMTypeOf(instruction)));
     if (!callee || (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && kind != LLVMHalfTypeKind))
         return false;
     const char *name = source_name_of(callee);

@@ -3,9 +3,8 @@
 // may be constant is multiplied by a 1 that it cannot know.
 #include "llvm/ptx/ptx.h"
 
-#include "llvm/forms/joint.h"
+#include "llvm/forms/item.h"
 #include "llvm/lower/effects.h"
-#include "llvm/spir/spir.h"
 
 static bool may_be_constant(LLVMValueRef value, pointer_map *answers);
 
@@ -63,9 +62,7 @@ static LLVMValueRef hidden(LLVMValueRef user, LLVMValueRef operand)
     LLVMTypeRef type = LLVMTypeOf(operand);
     LLVMValueRef one = assembly_before(user, LLVMFloatType(), unknown_one, "=f", NULL, 0, false);
     LLVMBuilderRef builder = builder_before(user);
-    one = LLVMBuildFPCast(builder, one, scalar_type_of(type), "");
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-        one = build_splat(builder, one, LLVMGetVectorSize(type));
+    one = splat(builder, LLVMBuildFPCast(builder, one, scalar_type_of(type), ""), type);
     return LLVMBuildFMul(builder, operand, one, "");
 }
 
