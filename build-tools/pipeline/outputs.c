@@ -2,6 +2,7 @@
 
 #include "bundle/stored.h"
 #include "driver/kinds.h"
+#include "format/spirv.h"
 #include "pipeline/profile_file.h"
 #include "support/files.h"
 #include "targets/target.h"
@@ -55,6 +56,15 @@ static const clb_image *typical_spirv(const clb_bundle *bundle, const clb_profil
     return first;
 }
 
+// A file may go to any driver, and not all take wrap hints.
+static buffer image_file(const clb_image *image)
+{
+    buffer file = buffer_copy(image->part.data, image->part.size);
+    if (same(image->kind, spirv_target.name))
+        file.size = clb_spirv_without(file.data, image->part.data, image->part.size, clb_is_wrap_hint, NULL);
+    return file;
+}
+
 static void stage_output(const program *built, strings *taken, const char *path, buffer contents)
 {
     if (!strings_add_once(taken, path))
@@ -69,11 +79,11 @@ void write_outputs(const program *built, const output_paths *paths)
     strings taken = {0};
     if (paths->spirv) {
         const clb_profile *typical = portable_profile(options_standard(&built->request->variants.items[0].options));
-        stage_output(built, &taken, paths->spirv, bytes_in(typical_spirv(bundle, typical)->part));
+        stage_output(built, &taken, paths->spirv, image_file(typical_spirv(bundle, typical)));
     }
     if (paths->depfile)
         stage_output(built, &taken, paths->depfile, dependencies(built, paths->output));
     stage_output(built, &taken, paths->output,
-                 built->request->goal == MAKE_BUNDLE ? bundle_bytes(bundle) : bytes_in(bundle->images[0].part));
+                 built->request->goal == MAKE_BUNDLE ? bundle_bytes(bundle) : image_file(&bundle->images[0]));
     outputs_commit();
 }

@@ -82,6 +82,23 @@ TEST(before_opencl_2_1_il_goes_through_the_extension)
     assert_int_equal(driver->khr_loads, 1);
 }
 
+// The mock repeats an image up to its first zero byte: here, up to the first instruction's opcode.
+TEST(wrap_hints_reach_only_drivers_that_read_them)
+{
+    static const char module[] = "the header of twenty"
+                                 "G\0\3\0"
+                                 "idid"
+                                 "\x75\x11\0\0" // OpDecorate with NoSignedWrap
+                                 "z\0\1\0";
+    clb_image image = SPIRV;
+    image.part = (clb_part){.size = sizeof module - 1, .data = module};
+    assert_string_equal(loaded_from(BUNDLE(image), NULL), "the header of twentyG");
+    driver->platform = "Unknown";
+    assert_string_equal(loaded_from(BUNDLE(image), NULL), "the header of twentyz");
+    driver->extensions = "cl_khr_spirv_no_integer_wrap_decoration";
+    assert_string_equal(loaded_from(BUNDLE(image), NULL), "the header of twentyG");
+}
+
 TEST(requirements_are_checked_before_the_driver_sees_anything)
 {
     loaded_from(BUNDLE(image_of("spirv", 14, "spirv"), image_of("spir", 19, "spir")), NULL);
@@ -231,6 +248,7 @@ int main(void)
         MOCK_TEST(a_driver_that_claims_il_and_refuses_it_gets_the_next),
         MOCK_TEST(a_program_without_its_kernels_is_a_refusal),
         MOCK_TEST(before_opencl_2_1_il_goes_through_the_extension),
+        MOCK_TEST(wrap_hints_reach_only_drivers_that_read_them),
         MOCK_TEST(requirements_are_checked_before_the_driver_sees_anything),
         MOCK_TEST(only_the_variant_true_to_the_device_is_offered),
         MOCK_TEST(an_extension_that_the_drivers_spirv_cannot_express_counts_as_absent),

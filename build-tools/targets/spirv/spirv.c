@@ -1,4 +1,5 @@
 // SPIR-V, through the Khronos translator, in the lowest version that validates.
+#include "format/spirv.h"
 #include "base/hash.h"
 #include "driver/kinds.h"
 #include "pipeline/lowering.h"
@@ -6,12 +7,12 @@
 #include "targets/target.h"
 
 #define UNIFORM_GROUPS "-cl-uniform-work-group-size"
-enum { FIRST_VERSION = 10, LAST_VERSION = 14, HEADER_SIZE = 20 };
+enum { FIRST_VERSION = 10, LAST_VERSION = 14, ID_COUNT_AT = 12, HEADER_SIZE = 20 };
 
-// The translator turns to these only for builtins that have no other spelling.
+// Beside wrap hints, the translator turns to these only for builtins that have no other spelling.
 static const char extensions[] =
     "--spirv-ext=+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product,+SPV_KHR_subgroup_rotate,"
-    "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max,+SPV_INTEL_subgroups";
+    "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max,+SPV_INTEL_subgroups,+" CLB_WRAP_EXTENSION;
 
 static const tool optimiser_tool = {"spirv-opt", "CLBAKE_SPIRV_OPT", .package = "Debian's spirv-tools"};
 
@@ -44,19 +45,25 @@ static bool step(attempt *now, const tool *program, buffer input, const char *co
 }
 
 // The translator gives every image read the same name, and spirv-val takes time quadratic in names that repeat.
-static buffer without_idle_names(buffer module)
+static bool is_idle_name(clb_spirv_instruction instruction)
 {
     static const char name[] = "TempSampledImage";
-    enum { OP_NAME = 5, NAME_AT = 8, INSTRUCTION_SIZE = NAME_AT + (sizeof name + 3) / 4 * 4 };
-    buffer kept = {0};
-    for (size_t at = 0, size = HEADER_SIZE; size && at + size <= module.size;) {
-        const unsigned char *bytes = (const unsigned char *)module.data + at;
-        if (size != INSTRUCTION_SIZE || clb_get_le(bytes, 2) != OP_NAME || !same((const char *)bytes + NAME_AT, name))
-            buffer_add(&kept, bytes, size);
-        at += size;
-        size = at + 4 <= module.size ? 4 * clb_get_le((const unsigned char *)module.data + at + 2, 2) : 0;
-    }
-    return kept;
+    enum { OP_NAME = 5, NAME_AT = 4 };
+    return instruction.opcode == OP_NAME && instruction.operands_size >= NAME_AT + sizeof name &&
+           same((const char *)instruction.operands + NAME_AT, name);
+}
+
+// It also repeats a wrap hint where a phi names the value first, which newer validators refuse. `hinted` has two flags
+// for each id.
+static bool is_needless(clb_spirv_instruction instruction, void *hinted)
+{
+    enum { OP_DECORATE = 71 };
+    if (instruction.opcode != OP_DECORATE || !clb_is_wrap_hint(instruction, NULL))
+        return is_idle_name(instruction);
+    bool *flag = (bool *)hinted + 2 * clb_get_le(instruction.operands, 4) + instruction.operands[4] % 2;
+    bool repeats = *flag;
+    *flag = true;
+    return repeats;
 }
 
 static bool translate(attempt *now, buffer bitcode, buffer *module)
@@ -64,7 +71,10 @@ static bool translate(attempt *now, buffer bitcode, buffer *module)
     const char *limit = format("--spirv-max-version=%u.%u", now->version / 10, now->version % 10);
     if (!step(now, &translator_tool, bitcode, (const char *[]){limit, extensions, "-", "-o", "-", NULL}))
         return false;
-    *module = without_idle_names(now->outcome.output);
+    buffer made = now->outcome.output;
+    *module = buffer_copy(made.data, made.size);
+    size_t ids = made.size < HEADER_SIZE ? 0 : clb_get_le((const unsigned char *)made.data + ID_COUNT_AT, 4);
+    module->size = clb_spirv_without(module->data, made.data, made.size, is_needless, allocate(2 * ids));
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "driver/kinds.h"
 
 #include "driver/amd.h"
+#include "format/spirv.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -64,8 +65,16 @@ static cl_program load_il(const clb_destination *to, const unsigned char *bytes,
             to->driver->cl->clGetExtensionFunctionAddressForPlatform(to->profile->platform, "clCreateProgramWithILKHR");
         memcpy(&create, &address, sizeof create);
     }
+    unsigned char *copy = NULL;
+    if (!to->profile->quirks.reads_wrap_hints &&
+        !clb_profile_has(to->profile, "cl_khr_spirv_no_integer_wrap_decoration")) {
+        if (!(copy = clb_allocate(size, 1, err)))
+            return NULL;
+        size = clb_spirv_without(copy, bytes, size, clb_is_wrap_hint, NULL);
+    }
     cl_int code = CL_INVALID_OPERATION;
-    cl_program program = create ? create(to->context, bytes, size, &code) : NULL;
+    cl_program program = create ? create(to->context, copy ? copy : bytes, size, &code) : NULL;
+    free(copy);
     return program ? build(to, program, options, err) : refused(to, NULL, "clCreateProgramWithIL", code, err);
 }
 

@@ -20,14 +20,14 @@ static const struct driver {
     clb_quirks quirks;
 } drivers[] = {
     {POCL, CL_DEVICE_TYPE_GPU, {POCL_QUIRKS, .indirect = true}},
-    {POCL, CL_DEVICE_TYPE_CPU, {POCL_QUIRKS, .runs_forms = true}},
+    {POCL, CL_DEVICE_TYPE_CPU, {POCL_QUIRKS, .runs_forms = true, .vectorises_loops = true, .reads_wrap_hints = true}},
     {POCL, ANY, {POCL_QUIRKS}},
     {"NVIDIA",
      ANY,
      {.takes_ptx = true, .runs_forms = true, .signed_offsets = true, .loose_sub_buffers = true, .idle_local_bytes = 1}},
     {"Intel",
      CL_DEVICE_TYPE_CPU,
-     {.spir_llvm = 19, .runs_forms = true, .rounding_varies = true, .worth_caching = true}},
+     {.spir_llvm = 19, .runs_forms = true, .reads_wrap_hints = true, .rounding_varies = true, .worth_caching = true}},
     {"Intel", CL_DEVICE_TYPE_GPU, {.takes_intel_code = true}},
     {"AMD Accelerated", CL_DEVICE_TYPE_GPU, {.takes_amd_code = true}},
     {"Oclgrind", ANY, {.spir_llvm = 15}},

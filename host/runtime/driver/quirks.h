@@ -21,6 +21,8 @@ typedef struct clb_quirks {
     bool fragile_sub_buffers;     // it may crash if a sub-buffer is released while its parent is in use
     bool loose_sub_buffers;       // a sub-buffer may start anywhere, whatever alignment the device reports
     bool runs_forms;              // its compiler is known to keep the arithmetic of fast forms as it is written
+    bool reads_wrap_hints;        // in SPIR-V, though it does not list their extension
+    bool vectorises_loops;        // along an item's own loop, where the order of a sum does not matter
     bool rounding_varies;         // the bits of mad and of inexact math depend on the code around them
     unsigned idle_local_bytes;    // what CL_KERNEL_LOCAL_MEM_SIZE answers for a kernel with no local memory
 } clb_quirks;
