@@ -41,6 +41,11 @@ void make_strict(LLVMValueRef instruction)
         unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
 }
 
+void allow_overflow(LLVMValueRef instruction)
+{
+    unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags();
+}
+
 bool is_safe_to_speculate(LLVMValueRef instruction)
 {
     return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
@@ -174,6 +179,11 @@ static int64_t step_of(control_flow *flow, const Loop *loop, Value *value)
     const auto *counter = dyn_cast<SCEVAddRecExpr>(flow->evolution.getSCEV(value));
     const auto *step = counter && counter->getLoop() == loop ? dyn_cast<SCEVConstant>(counter->getOperand(1)) : nullptr;
     return step && step->getAPInt().getBitWidth() <= 64 ? step->getAPInt().getSExtValue() : 0;
+}
+
+int64_t step_in_loop(control_flow *flow, LLVMBasicBlockRef loop, LLVMValueRef value)
+{
+    return step_of(flow, loop_at(flow, loop), unwrap(value));
 }
 
 bool ends_by_wrapping(control_flow *flow, LLVMBasicBlockRef loop)

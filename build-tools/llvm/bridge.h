@@ -4,6 +4,7 @@
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,6 +17,8 @@ bool may_contract(LLVMValueRef instruction);
 bool is_relaxed(LLVMValueRef instruction);
 void make_strict(LLVMValueRef instruction);
 
+// Takes away promises such as `nsw`.
+void allow_overflow(LLVMValueRef instruction);
 // Whether the instruction may run where the program would not have run it.
 bool is_safe_to_speculate(LLVMValueRef instruction);
 
@@ -43,6 +46,8 @@ bool is_innermost(const control_flow *flow, LLVMBasicBlockRef loop);
 bool may_unroll(const control_flow *flow, LLVMBasicBlockRef loop);
 // 0 unless the count is a constant.
 unsigned constant_trips(control_flow *flow, LLVMBasicBlockRef loop);
+// What each trip adds to an integer, or in bytes to a pointer; 0 unless that is a constant.
+int64_t step_in_loop(control_flow *flow, LLVMBasicBlockRef loop, LLVMValueRef value);
 // Whether a counter moves away from its bound, as in: for (uint i = n - 1; i < n; i--)
 bool ends_by_wrapping(control_flow *flow, LLVMBasicBlockRef loop);
 // The first argument, of the `among` first, that the count of trips depends on; -1 if none is known.

@@ -45,6 +45,10 @@ bool is_exact_builtin(LLVMValueRef function);
 // Whether the instruction calls math that OpenCL lets a driver approximate.
 bool is_inexact_builtin(LLVMValueRef instruction);
 
+// ---- Arithmetic on chars and shorts, in their own width (narrowing.c)
+
+void narrow_arithmetic(LLVMValueRef function);
+
 // ---- Index arithmetic (linear.c)
 
 typedef struct linear_part {
@@ -79,6 +83,7 @@ unsigned loop_depth(const control_flow *flow, LLVMBasicBlockRef block);
 // A loop's instructions that do work, those that load from global memory, and calls that do more than compute.
 typedef struct loop_size {
     unsigned instructions, loads, calls;
+    unsigned private_accesses;
 } loop_size;
 loop_size measure_loop(const control_flow *flow, LLVMBasicBlockRef loop);
 
@@ -89,6 +94,8 @@ double block_work(const control_flow *flow, LLVMBasicBlockRef block);
 
 // Returns whether any loop went.
 bool unroll_constant_loops(LLVMValueRef function, unsigned budget);
+// The same, for those that index a private array.
+bool unroll_loops_over_arrays(LLVMValueRef function, unsigned budget);
 // Unrolls innermost loops until each trip has about `loads` loads to wait for at once.
 void unroll_for_loads(LLVMValueRef function, unsigned loads);
 // Of the loops whose headers are keys of `headers`; of all if that is NULL.

@@ -66,6 +66,7 @@ loop_size measure_loop(const control_flow *flow, LLVMBasicBlockRef loop)
             LLVMValueRef callee = callee_of(instruction);
             size.calls += LLVMIsACallInst(instruction) && !(callee && effect_of_builtin(callee) == EFFECT_NONE);
             size.loads += loads_from_a_buffer(instruction);
+            size.private_accesses += address_of(instruction) && LLVMIsAAllocaInst(base_of(address_of(instruction)));
         }
     }
     return size;
@@ -108,6 +109,19 @@ bool unroll_constant_loops(LLVMValueRef function, unsigned budget)
 {
     bool any = false;
     unroll_each(function, all_if_small, budget, &any);
+    return any;
+}
+
+static unsigned all_if_over_an_array(loop_size size, unsigned trips, unsigned budget)
+{
+    return size.private_accesses && !size.calls ? all_if_small(size, trips, budget) : 0;
+}
+
+bool unroll_loops_over_arrays(LLVMValueRef function, unsigned budget)
+{
+    bool any = false;
+    run_function_passes(function, "loop-simplify,lcssa");
+    unroll_each(function, all_if_over_an_array, budget, &any);
     return any;
 }
 

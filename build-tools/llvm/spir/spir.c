@@ -42,11 +42,11 @@ static void make_right(lowering *job)
 
 // No instcombine and no vectoriser: they make integer widths and vector sizes that SPIR lacks, and the driver runs its
 // own.
-#define INLINING "always-inline,cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce,"
+#define INLINING "always-inline,cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce"
 #define TIDYING "function(instsimplify,loop-mssa(licm),gvn,sccp,dse,adce,simplifycfg),globaldce"
 // SPIR-V before 1.4 cannot say how often to unroll, so such hints are carried out here.
 #define UNROLLING                                                                                                      \
-    "function(loop(loop-rotate),loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg,sroa),"
+    "function(loop(loop-rotate),loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound>,simplifycfg,sroa)"
 static const char cautious_passes[] = "always-inline,cgscc(inline,function(mem2reg,early-cse,adce)),globaldce";
 static const char fewest_passes[] = "always-inline,function(mem2reg),globaldce";
 
@@ -85,17 +85,31 @@ static void adopt_module(lowering *job, LLVMModuleRef module)
             each->function = LLVMGetNamedFunction(module, each->name);
 }
 
+static void for_each_definition(LLVMModuleRef module, void (*change)(LLVMValueRef function))
+{
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function))
+            change(function);
+}
+
+static void optimise_plain_form(LLVMModuleRef module)
+{
+    bool has_hints = asks_for_unrolling(module);
+    if (has_hints)
+        free_independent_builtins(module);
+    run_passes(module, has_hints ? INLINING "," UNROLLING : INLINING, NULL);
+    for_each_definition(module, unroll_over_private_arrays);
+    run_passes(module, TIDYING, NULL);
+    for_each_definition(module, join_guards);
+}
+
 static void optimise(lowering *job)
 {
     LLVMModuleRef untouched = LLVMCloneModule(job->module);
-    if (job->unoptimised || is_fast_form(job)) {
+    if (job->unoptimised || is_fast_form(job))
         run_passes(job->module, fewest_passes, NULL);
-    } else if (asks_for_unrolling(job->module)) {
-        free_independent_builtins(job->module);
-        run_passes(job->module, INLINING UNROLLING TIDYING, NULL);
-    } else {
-        run_passes(job->module, INLINING TIDYING, NULL);
-    }
+    else
+        optimise_plain_form(job->module);
     keep_sums_in_order(job->module);
     make_bounds_exclusive(job);
     if (restrict_to_spir(job->module)) {
@@ -134,6 +148,8 @@ static size_t count_definitions(LLVMModuleRef module)
 static void write_spir_image(lowering *job)
 {
     spell_out_printed_vectors(job->module);
+    if (!is_fast_form(job) && !job->unoptimised)
+        for_each_definition(job->module, keep_long_loops_rolled);
     size_t own = count_definitions(job->module);
     if (after(LLVMGetTarget(job->module), "spir64"))
         link_libraries(job);

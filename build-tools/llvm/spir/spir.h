@@ -16,6 +16,9 @@ void check_initialisers(lowering *job);
 // Before any optimiser has turned a load of a pointer into something else.
 void encode_rings(LLVMModuleRef module);
 
+// Before the optimiser's last passes, which tidy what it leaves.
+void unroll_over_private_arrays(LLVMValueRef function);
+void join_guards(LLVMValueRef function);
 // After the optimiser, which has put sums in registers.
 void keep_sums_in_order(LLVMModuleRef module);
 // Writes `i <= n` as `i < n + 1` where it ends a loop (bounds.c).
@@ -32,6 +35,7 @@ void write_spir_outputs(lowering *job);
 // ---- For the SPIR image alone
 
 void note_lack_of_doubles(const lowering *job);
+void keep_long_loops_rolled(LLVMValueRef function);
 void spell_out_printed_vectors(LLVMModuleRef module);
 
 // ---- For the SPIR-V translator alone
