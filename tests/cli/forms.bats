@@ -44,3 +44,22 @@ long_kernel() {
     CLBAKE_LOG=1 run on pocl3 run-kernel k.clb k 100001
     says native "fast form 1"
 }
+
+@test "a form computes chars in their own width" {
+    echo 'kernel void k(global uchar *out, global const uchar *in) { size_t i = get_global_id(0); out[i] = out[i] * 3 ^ in[i]; }' >k.cl
+    clbake build k.cl --target spir -o k.clb
+    run clbake disassemble k.clb --kernel k
+    says "mul <16 x i8>" "xor <16 x i8>"
+}
+
+@test "a sum of integers along a row takes a form on Intel's runtime, and none on PoCL" {
+    needs pocl7 intel
+    printf '%s\n' 'constant int rows[4096] = {1, 2, 3};' 'kernel void k(global int *out) {' '    int i = get_global_id(0), sum = 0;' \
+        '    for (int k = 0; k < 64; k++)' '        sum += rows[i % 64 * 64 + k];' '    out[i] = sum;' '}' >k.cl
+    clbake build k.cl -o k.clb
+    CLBAKE_LOG=1 on intel run-kernel k.clb k 100001 >intel.txt 2>intel.log
+    CLBAKE_LOG=1 on pocl7 run-kernel k.clb k 100001 >pocl.txt 2>pocl.log
+    cmp intel.txt pocl.txt
+    grep "fast form 1" intel.log
+    run ! grep "fast form" pocl.log
+}

@@ -50,6 +50,11 @@ bool is_number(LLVMTypeRef type)
     return kind == LLVMIntegerTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
+bool has_one_use(LLVMValueRef value)
+{
+    return !LLVMGetNextUse(LLVMGetFirstUse(value));
+}
+
 bool is_assembly(LLVMValueRef instruction)
 {
     return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));

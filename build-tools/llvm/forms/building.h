@@ -17,6 +17,8 @@ LLVMValueRef build_copy(LLVMBuilderRef builder, LLVMValueRef instruction, const 
 
 // A vector of any width holds these.
 bool is_number(LLVMTypeRef type);
+// For a value that has at least one.
+bool has_one_use(LLVMValueRef value);
 bool is_assembly(LLVMValueRef instruction);
 // Whether the block is entered from one place, and goes straight on to one where values meet.
 bool is_plain_arm(LLVMBasicBlockRef block);

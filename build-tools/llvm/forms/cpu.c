@@ -30,6 +30,13 @@ static obstacle check_gain(survey found)
                       found.scalar_only};
 }
 
+// A driver may vectorise such a loop as it stands, with no gathering.
+static bool sums_rows(survey found)
+{
+    return found.sums && !found.real_sums && !found.has_branches && !found.contiguous && found.scattered &&
+           found.along_rows == found.scattered;
+}
+
 static void describe_to_driver(const draft *made)
 {
     LLVMValueRef function = made->code.function;
@@ -66,6 +73,7 @@ static void add_forms(form_set *set, const item_code *item)
     made.record.group_across = 1;
     made.record.shortest_row = lanes.items[ALONG] * (found.has_loops ? 2 : STREAMING_GROUP);
     made.record.driver_rounds = found.driver_rounds;
+    made.record.sums_rows = sums_rows(found);
     describe_to_driver(&made);
     PUSH(&set->forms, (fast_form){made.code.function, made.record});
 }

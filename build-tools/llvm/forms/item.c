@@ -241,6 +241,7 @@ obstacle make_item_code(item_code *made, LLVMValueRef kernel_function, unsigned 
         run_passes(module, cleaning, NULL);
     while (speculate_short_arms(function))
         run_passes(module, "function(simplifycfg)", NULL);
+    narrow_arithmetic(function);
     run_passes(module, finishing, NULL);
     FOR_INSTRUCTIONS (instruction, function) {
         footprint touched = footprint_of(instruction);

@@ -102,11 +102,6 @@ static bool is_fusable_product(LLVMValueRef value)
     return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMFMul && may_contract(value);
 }
 
-static bool has_one_use(LLVMValueRef value)
-{
-    return !LLVMGetNextUse(LLVMGetFirstUse(value));
-}
-
 // Of two products, takes the one that then disappears, or else the first, as the code generator would.
 static void fuse(LLVMValueRef sum)
 {

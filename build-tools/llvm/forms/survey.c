@@ -4,6 +4,14 @@
 
 #include <llvm-c/DebugInfo.h>
 
+static bool walks_a_row(const shapes *all, LLVMValueRef access)
+{
+    LLVMBasicBlockRef loop = loop_around(all->flow, LLVMGetInstructionParent(access));
+    return loop && LLVMIsALoadInst(access) &&
+           step_in_loop(all->flow, loop, address_of(access)) ==
+               (int64_t)size_of(all->item->function, accessed_type(access));
+}
+
 static void count_instruction(const shapes *all, LLVMValueRef instruction, survey *found)
 {
     shape value = shape_of(all, instruction);
@@ -16,7 +24,9 @@ static void count_instruction(const shapes *all, LLVMValueRef instruction, surve
     found->has_inexact_math |= is_inexact_builtin(instruction);
     if (LLVMIsAPHINode(instruction)) {
         LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
-        found->sums += is_data && loop_around(all->flow, block) == block;
+        bool is_sum = is_data && loop_around(all->flow, block) == block;
+        found->sums += is_sum;
+        found->real_sums += is_sum && LLVMGetTypeKind(type) != LLVMIntegerTypeKind;
     } else if (address_of(instruction)) {
         for (int side = ALONG; side <= ACROSS; side++)
             found->shared[side] += LLVMIsALoadInst(instruction) && !value.varies[side];
@@ -25,6 +35,7 @@ static void count_instruction(const shapes *all, LLVMValueRef instruction, surve
         bool contiguous = is_number(type) && is_contiguous(all, instruction);
         found->contiguous += contiguous;
         found->scattered += is_data && !contiguous;
+        found->along_rows += is_data && !contiguous && walks_a_row(all, instruction);
     } else if (is_data && !LLVMIsATerminatorInst(instruction) && !LLVMIsAGetElementPtrInst(instruction) &&
                !has_vector_form(instruction) && !found->scalar_only) {
         found->scalar_only = instruction;

@@ -16,6 +16,8 @@ typedef struct survey {
     unsigned shared[2];             // loads that all lanes on that side share
     unsigned unshared;              // accesses that differ for every lane
     unsigned sums;                  // values that each item carries around a loop
+    unsigned real_sums;             // of those, the ones that are no integers, and so cannot be reordered
+    unsigned along_rows;            // scattered loads that take the next element on each trip
     unsigned widest;                // bytes of the widest number that varies along
     LLVMValueRef scalar_only;       // an operation that varies along and has no vector form; or NULL
 } survey;

@@ -39,6 +39,7 @@ typedef struct clb_form {
     uint32_t work;                      // instructions for one item, to be multiplied by the arguments in:
     uint64_t trips;                     // integers that count the trips of its deepest loops
     uint32_t driver_rounds;             // 1 if it calls mad or inexact math
+    uint32_t sums_rows;                 // 1 if each item only sums integers along a row of its own
 } clb_form;
 
 extern const clb_field clb_form_fields[];

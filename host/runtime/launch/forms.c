@@ -16,7 +16,7 @@ static bool relaxes_rounding(const char *options)
 static bool is_allowed(const clb_form *form, const clb_quirks *quirks, const char *kernel)
 {
     return form->kernel && strcmp(form->kernel, kernel) == 0 && clb_form_is_sound(form) &&
-           !(form->driver_rounds && quirks->rounding_varies);
+           !(form->driver_rounds && quirks->rounding_varies) && !(form->sums_rows && quirks->vectorises_loops);
 }
 
 void clb_forms_open(clb_forms *forms, clb_code *code, const clb_candidate *from, const char *kernel)
