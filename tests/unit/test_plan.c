@@ -140,6 +140,8 @@ TEST(a_prime_count_gets_full_groups_where_it_may_be_split)
     clb_plan plan;
     assert_true(clb_plan_launch(&plan, &(clbake_grid){.dimensions = 1, .global = {10000019}}, &limits, NULL, NULL));
     assert_int_equal(plan.parts[0].local[0], 256);
+    assert_true(clb_plan_launch(&plan, &(clbake_grid){.dimensions = 2, .global = {4001, 4001}}, &limits, NULL, NULL));
+    assert_int_equal(clb_volume(plan.parts[0].local), 256);
     // The tail's offset would not fit the device's registers.
     assert_true(clb_plan_launch(&plan, &(clbake_grid){.dimensions = 1, .global = {3000000019}}, &limits, NULL, NULL));
     assert_int_equal(plan.part_count, 1);

@@ -105,6 +105,12 @@ static void choose_local(struct clb_plan_part *whole, const clbake_grid *grid, c
         whole->local[d] = choose_side(whole, d, wanted ? wanted : 1, grid, limits);
         budget /= whole->local[d];
     }
+    // Where the other sides have no good divisor, the first takes their room: small groups leave a GPU half idle.
+    if (!preferred && !limits->cpu && budget > 2 && grid->dimensions > 1) {
+        size_t room = default_budget(whole->global, limits) / whole->local[1] / whole->local[2];
+        size_t wanted = least(room < WARP ? room : room - room % WARP, limits->most_items[0]);
+        whole->local[0] = choose_side(whole, 0, wanted, grid, limits);
+    }
 }
 
 // ---- A stated set of sizes
