@@ -16,24 +16,26 @@ cp "$1" "$kit/clbake.tar.gz"
 cp -r "$DEPS"/{piglit,darktable} "$kit/.deps"
 cp "$BUILD"/{clbake,vadd} "$kit/build"
 cp -r "$BUILD"/{bench,libclbake.so.1} "$kit/build"
-mkdir "$kit/host" && cp -r "$ROOT/host/python" "$kit/host"
-cp "$BUILD"/tests/{test_language,test_launches,test_groups,test_buffers,test_builtins,test_images,test_filters,builtins.clb,images.clb} \
+cp "$BUILD"/tests/{test_language,test_launches,test_groups,test_buffers,test_forms,test_builtins,test_images,test_filters,builtins.clb,images.clb} \
     "$kit/build/tests"
-cp "$BUILD"/tests/{test_language_{values,sub_groups},language_{values,atomics,sub_groups}.clb,random-kernels} "$kit/build/tests"
-[ ! -d "$BUILD/random" ] || cp -r "$BUILD/random" "$kit/build"
+cp "$BUILD"/tests/{test_language_{values,sub_groups},language_{values,atomics,sub_groups}.clb,random-{kernels,forms}} "$kit/build/tests"
+for earlier in random random-forms; do
+    [ ! -d "$BUILD/$earlier" ] || cp -r "$BUILD/$earlier" "$kit/build"
+done
 cp "$BUILD"/darktable/*.clb "$kit/build/darktable"
 ldd "$kit"/build/{tests/test_filters,bench/vadd-peers} "$kit"/.deps/piglit/usr/lib/*/piglit/lib/libpiglitutil.so.0 |
     awk '$1 ~ /^lib(cjson|cmocka|EGL|GLdispatch|clblast|gomp)/ { print $3 }' | sort -u | xargs cp -L -t "$kit/lib"
 
 cat >"$kit/run" <<'END'
 #!/usr/bin/env bash
-# run matrix|conformance|random|bench [BENCHMARK...]
+# run matrix|conformance|random|random-forms|bench [BENCHMARK...]
 cd "$(dirname "$0")" || exit
 export LD_LIBRARY_PATH=$PWD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} CI=true NEED_GPU=1 PACKS=$PWD/build/piglit-packs
 case $1 in
 matrix) tests/matrix/from-archive.sh clbake.tar.gz serial nvidia && tests/device/run.sh nvidia ;;
 conformance) tests/conformance/run.sh nvidia ;;
 random) KEEP=1 tests/random/run.sh nvidia ;;
+random-forms) KEEP=1 tests/forms/run.sh nvidia ;;
 bench) DRIVERS=nvidia bench/run.sh "${@:2}" ;;
 *) sed -n 's/^# /Usage: /p' "$0" && exit 2 ;;
 esac
