@@ -137,3 +137,24 @@ END
     clbake build k.cl --target ptx -o k.clb
     [ "$(clbake disassemble k.clb --kernel k | grep -c 'ld.global')" -ge 4 ]
 }
+
+@test "such a loop computes each index afresh, which leaves registers for its loads" {
+    echo 'kernel void k(global float *x, int n, int gap) { float sum = 0; int step = 64 * get_num_groups(0);
+        for (int i = get_local_id(0); i < n; i += step) sum += x[i * gap]; x[get_local_id(0)] = sum; }' >k.cl
+    clbake build k.cl --target ptx -o k.clb
+    clbake disassemble k.clb --kernel k | grep -E 'mov.b32 %r[0-9]+, %r[0-9]+;'
+}
+
+@test "one over a square root is one instruction, unless division must be exact" {
+    for id in get_global_id get_local_id; do
+        echo "kernel void k(global float *x) { x[$id(0)] = 1 / sqrt(x[$id(0)]); }" >k.cl
+        clbake build k.cl --target ptx -o k.clb
+        run -0 clbake disassemble k.clb --kernel k
+        says rsqrt.approx.f32
+        [[ $output != *rcp.* ]]
+    done
+    clbake build k.cl --target ptx -cl-fp32-correctly-rounded-divide-sqrt -o k.clb
+    run -0 clbake disassemble k.clb --kernel k
+    says sqrt.rn.f32
+    [[ $output != *rsqrt* ]]
+}

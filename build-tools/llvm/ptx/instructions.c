@@ -1,6 +1,8 @@
 // The few places where LLVM's choice of PTX instruction is wrong, or slower than OpenCL allows.
 #include "llvm/ptx/ptx.h"
 
+#include "llvm/lower/effects.h"
+
 #include <float.h>
 #include <llvm-c/Target.h>
 #include <math.h>
@@ -55,10 +57,27 @@ static void protect_rotation(LLVMValueRef call)
                        assembly_before(call, LLVMInt64Type(), "and.b64 $0, $1, 63;", "=l,l", &count, 1, false));
 }
 
+// The x of `1 / sqrt(x)`, before or after the library is linked; else NULL.
+static LLVMValueRef under_inverse_root(LLVMValueRef division)
+{
+    LLVMValueRef root = LLVMGetOperand(division, 1), callee = callee_of(root);
+    bool matches = LLVMGetOperand(division, 0) == LLVMConstReal(LLVMFloatType(), 1) && callee &&
+                   LLVMIsDeclaration(callee) &&
+                   is_listed(name_of(callee), "_Z4sqrtf _Z11native_sqrtf llvm.nvvm.sqrt.approx.*");
+    return matches ? LLVMGetOperand(root, 0) : NULL;
+}
+
 static void choose_division(const lowering *job, LLVMValueRef instruction)
 {
-    if (is_float_division(instruction) && !job->exact_division) // OpenCL allows 2.5 ULPs
+    if (!is_float_division(instruction) || job->exact_division) // OpenCL allows 2.5 ULPs
+        return;
+    LLVMValueRef square = under_inverse_root(instruction);
+    if (!square) {
         replace_division(job, instruction, job->fast_math ? "approx" : "full");
+        return;
+    }
+    const char *text = format("rsqrt.approx%s.f32 $0, $1;", job->flush_denormals ? ".ftz" : "");
+    replace_instruction(instruction, assembly_before(instruction, LLVMFloatType(), text, "=f,f", &square, 1, false));
 }
 
 // Dividing by it is an exact multiplication.

@@ -193,8 +193,10 @@ static void write_ptx(lowering *job)
     FOR_FUNCTIONS (function, job->module) {
         choose_instructions(job, function);
         divide_by_multiplying(function);
-        if (!LLVMIsDeclaration(function))
+        if (!LLVMIsDeclaration(function)) {
             keep_wrapping_loops_rolled(function);
+            hide_strided_counters(function);
+        }
         if (is_unresolved(function))
             report_error(job, NULL, format("the PTX would refer to '%s', which nothing defines", name_of(function)));
     }

@@ -36,6 +36,8 @@ buffer resolve_stand_ins(const char *ptx);
 #define LOCAL_ANCHOR "__clbake_anchor"
 void pad_local_variables(LLVMModuleRef module);
 
+// After the last unrolling.
+void hide_strided_counters(LLVMValueRef function);
 // For divisors that are known at load.
 void divide_by_multiplying(LLVMValueRef function);
 
