@@ -18,23 +18,25 @@ static tile size_tile(tile lanes, survey found)
     return lanes;
 }
 
-// Drivers vectorise code without loops by themselves, and gather better than a form does.
-static obstacle check_gain(survey found)
-{
-    if (found.has_loops && !found.loads && found.scalar_only && !found.has_inexact_math)
-        return (obstacle){"its loop loads nothing, and has an operation with no vector form", found.scalar_only};
-    if (found.has_loops || (found.contiguous && !found.scattered && !found.scalar_only))
-        return (obstacle){0};
-    return (obstacle){found.scalar_only ? "it has no loop, and an operation that must stay scalar to keep its bits"
-                                        : "it has no loop, and neighbouring items do not touch neighbouring numbers",
-                      found.scalar_only};
-}
-
 // A driver may vectorise such a loop as it stands, with no gathering.
 static bool sums_rows(survey found)
 {
     return found.sums && !found.real_sums && !found.has_branches && !found.contiguous && found.scattered &&
            found.along_rows == found.scattered;
+}
+
+// Drivers vectorise code without loops by themselves, and gather better than a form does.
+static obstacle check_gain(survey found)
+{
+    if (found.has_loops && !found.loads && found.scalar_only && !found.has_inexact_math)
+        return (obstacle){"its loop loads nothing, and has an operation with no vector form", found.scalar_only};
+    if (sums_rows(found) && found.scalar_only)
+        return (obstacle){"it sums integers along rows, with an operation that has no vector form", found.scalar_only};
+    if (found.has_loops || (found.contiguous && !found.scattered && !found.scalar_only))
+        return (obstacle){0};
+    return (obstacle){found.scalar_only ? "it has no loop, and an operation that must stay scalar to keep its bits"
+                                        : "it has no loop, and neighbouring items do not touch neighbouring numbers",
+                      found.scalar_only};
 }
 
 static void describe_to_driver(const draft *made)
