@@ -180,6 +180,26 @@ kernel void exchange_at_barriers(global int *o)
     o[i] = 1000 * old + 100 * other.x + pair.y + shared[(i + 1) % 4].y;
 }
 
+// The second helper's array must not take the place of the first's while other items still need that.
+__attribute__((noinline)) int kept_over_a_barrier(int item, int index)
+{
+    int own[4] = {item * 1000, item * 1000 + 1, item * 1000 + 2, item * 1000 + 3};
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return own[index];
+}
+__attribute__((noinline)) int filled_later(int value, int index)
+{
+    int own[16];
+    for (int i = 0; i < 16; i++)
+        own[i] = value + i;
+    return own[index];
+}
+kernel void arrays_in_helpers(global int *o)
+{
+    int item = get_local_id(0), first = kept_over_a_barrier(item, o[item]);
+    o[item] = first + filled_later(100, o[35] - 32);
+}
+
 // ---- Builtins
 
 kernel void classic_atomics(global int *o)

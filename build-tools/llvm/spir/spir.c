@@ -126,6 +126,8 @@ static void optimise(lowering *job)
 static void write_translator_input(lowering *job)
 {
     LLVMModuleRef module = LLVMCloneModule(job->module);
+    if (job->unoptimised)
+        inline_helpers_with_variables(module);
     finish_for_spirv(module);
     mark_constants_for_spirv(module);
     if (job->debug) {

@@ -161,6 +161,7 @@ void finish_for_spirv(LLVMModuleRef module)
         if (LLVMIsDeclaration(function))
             continue;
         protect_loaded_values(function);
+        mark_starts_of_lives(function);
         shape_hinted_loops(function);
         FOR_INSTRUCTIONS (instruction, function) {
             const char *called = callee_of(instruction) ? source_name_of(callee_of(instruction)) : "";
