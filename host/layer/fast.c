@@ -152,7 +152,8 @@ static bool pass_arguments(const fast_kernel *kernel, clb_entry *form)
 bool fast_kernel_enqueue(fast_kernel *kernel, const launch *asked)
 {
     clb_form_request request = {{{0, 0, 0}, {1, 1, 1}}, kernel->signature->argument_count, describe, .user = kernel};
-    if (kernel->stays_plain || !asked->wait_count != !asked->wait || !read_range_of(kernel, asked, &request.items))
+    if (kernel->stays_plain || !asked->wait_count != !asked->wait || !read_range_of(kernel, asked, &request.items) ||
+        !clb_forms_may_pay(&kernel->forms, asked->dimensions, asked->global))
         return false;
     clb_plan plan;
     cl_event events[2] = {NULL, NULL};

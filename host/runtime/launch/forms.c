@@ -32,6 +32,9 @@ void clb_forms_open(clb_forms *forms, clb_code *code, const clb_candidate *from,
         if (grown)
             (forms->all = grown)[forms->count++] = (clb_loaded_form){.record = record, .module = m + 1};
     }
+    const clb_form *first = forms->count ? forms->all[0].record : NULL;
+    if (first && first->work && !first->trips && !code->to.driver->settings.log)
+        forms->fewest_items = SHORTEST_LAUNCH / first->work;
 }
 
 void clb_forms_close(clb_forms *forms)

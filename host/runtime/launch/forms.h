@@ -19,13 +19,23 @@ typedef struct clb_forms {
     const clb_candidate *from;
     clb_loaded_form *all; // in order of choice
     unsigned count;
-    double work_so_far; // of launches that a form would have served
-    const char *logged; // what CLBAKE_LOG last said
+    double fewest_items; // of a launch that is not short, whatever its arguments; fixed once the forms are open
+    double work_so_far;  // of launches that a form would have served
+    const char *logged;  // what CLBAKE_LOG last said
 } clb_forms;
 
 // Lists those forms of the kernel that the settings and the driver allow; without memory, none.
 void clb_forms_open(clb_forms *forms, clb_code *code, const clb_candidate *from, const char *kernel);
 void clb_forms_close(clb_forms *forms);
+
+// A first test, so that the shortest launches pay for no other.
+static inline bool clb_forms_may_pay(const clb_forms *forms, unsigned dimensions, const size_t *size)
+{
+    double items = 1;
+    for (unsigned d = 0; d < dimensions; d++)
+        items *= (double)size[d];
+    return items >= forms->fewest_items || forms->code->forms;
+}
 
 // Says that many launches will follow, so that a form is worth loading for the next.
 void clb_forms_expect_work(clb_forms *forms);

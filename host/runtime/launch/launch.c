@@ -268,8 +268,9 @@ bool clbake_launch(clbake_program *program, const char *name, const clbake_grid 
     clb_kernel *kernel = launch.kernel;
     bool ok = plan_is_current(&launch) || update_plan(&launch, err);
     clb_plan plan;
-    clb_loaded_form *form =
-        ok && kernel->forms.count ? clb_choose_form(kernel, grid, args, &kernel->plan, &kernel->tuned, &plan) : NULL;
+    bool offers = ok && kernel->forms.count &&
+                  (kernel->tuned.form || clb_forms_may_pay(&kernel->forms, grid->dimensions, grid->global));
+    clb_loaded_form *form = offers ? clb_choose_form(kernel, grid, args, &kernel->plan, &kernel->tuned, &plan) : NULL;
     ok = ok && run(&launch, form ? &form->entry : &kernel->plain, form ? &plan : &kernel->plan, err);
     clb_unlock(kernel->mutex);
     return ok;
