@@ -15,8 +15,8 @@ COLOURS = {"nvidia": "#3a9a4a", "pocl7": "#2470b8", "pocl3": "#8fb8e0", "intel":
 LEFT, TOP, DECADE, DECADES, ROW = 170, 64, 130, 4, 30
 
 
-def position(milliseconds: float) -> float:
-    return round(LEFT + DECADE * math.log10(milliseconds), 1)
+def position(value: float, decade: float = DECADE) -> float:
+    return round(LEFT + decade * math.log10(value), 1)
 
 
 def text(x: float, y: float, words: str, anchor: str = "start") -> str:
@@ -31,12 +31,6 @@ def line(x1: float, y1: float, x2: float, y2: float) -> str:
     return f'<line x1="{x1}" y1="{y1}" x2="{x2}" y2="{y2}" stroke="#ddd"/>'
 
 
-def picture(width: float, height: float, shapes: list[str]) -> str:
-    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="white"/>\n'
-            + "\n".join(shapes) + "\n</svg>")
-
-
 def draw(title: str, legend: dict[str, str], ticks: dict[float, str], rows: dict[str, dict[str, float]]) -> str:
     """Each row maps labels of the legend to positions."""
     right, bottom = max(ticks), TOP + ROW * len(rows)
@@ -49,7 +43,9 @@ def draw(title: str, legend: dict[str, str], ticks: dict[float, str], rows: dict
         y = TOP + ROW * (index + 0.5)
         shapes += [line(LEFT, y, right, y), text(LEFT - 20, y + 4, name, "end")]
         shapes += [dot(x, y, legend[label]) for label, x in dots.items()]
-    return picture(right + 40, bottom + 30, shapes)
+    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{right + 40}" height="{bottom + 30}" '
+            'font-family="sans-serif" font-size="13">\n<rect width="100%" height="100%" fill="white"/>\n'
+            + "\n".join(shapes) + "\n</svg>")
 
 
 def start_up(records: list[dict[str, Any]]) -> str:
@@ -70,10 +66,10 @@ def speed_up(records: list[dict[str, Any]]) -> str:
         # Each half of the benchmark has two kernels of each kind, at two sizes.
         for index, kind in enumerate(KINDS if ratios else []):
             own = [ratio for place, ratio in enumerate(ratios) if place // 4 % len(KINDS) == index]
-            rows[kind][DRIVERS[driver]] = position(statistics.geometric_mean(own) ** 3)
+            rows[kind][DRIVERS[driver]] = position(statistics.geometric_mean(own), 3 * DECADE)
     return draw("Plainly written kernels: speed against the driver's own build",
                 {DRIVERS[driver]: colour for driver, colour in COLOURS.items()},
-                {position(times**3): f"{times}x" for times in (1, 2, 3, 5, 10, 20)}, rows)
+                {position(times, 3 * DECADE): f"{times}x" for times in (1, 2, 3, 5, 10, 20)}, rows)
 
 
 if __name__ == "__main__":

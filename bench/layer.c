@@ -69,14 +69,10 @@ static double time_launches(const trial *run, enum way way, unsigned launches)
 {
     clbake_error err = {0};
     clbake_grid grid = way == LAUNCHER ? plain_range(run->task, run->n) : plain_grid(run->task, run->n);
-    const clbake_arg args[] = {{CLBAKE_ARG_CONST_BUFFER, &run->d[0], 0},
-                               {CLBAKE_ARG_CONST_BUFFER, &run->d[1], 0},
-                               {CLBAKE_ARG_BUFFER, &run->d[2], 0},
-                               {CLBAKE_ARG_VALUE, &run->n, sizeof run->n}};
     double start = clbake_seconds();
     for (unsigned i = 0; i < launches; i++)
         if (way == LAUNCHER)
-            clbake_launch(run->loaded, run->task->kernel, &grid, args, COUNT(args), &err);
+            plain_launch(run->loaded, run->task, &grid, run->d, run->n, &err);
         else
             enqueue(&loader, run, run->kernels[way], &grid);
     clbake_finish(run->device, &err);

@@ -25,13 +25,9 @@ static double time_launches(const trial *run, enum way way, unsigned launches)
 {
     clbake_error err = {0};
     clbake_grid grid = (way == DRIVER ? plain_grid : plain_range)(run->task, run->n);
-    const clbake_arg args[] = {{CLBAKE_ARG_CONST_BUFFER, &run->d[0], 0},
-                               {CLBAKE_ARG_CONST_BUFFER, &run->d[1], 0},
-                               {CLBAKE_ARG_BUFFER, &run->d[2], 0},
-                               {CLBAKE_ARG_VALUE, &run->n, sizeof run->n}};
     double start = clbake_seconds();
     for (unsigned i = 0; i < launches; i++)
-        clbake_launch(run->programs[way], run->task->kernel, &grid, args, COUNT(args), &err);
+        plain_launch(run->programs[way], run->task, &grid, run->d, run->n, &err);
     clbake_finish(run->device, &err);
     must(&err);
     return (clbake_seconds() - start) / launches;

@@ -25,6 +25,8 @@ extern const plain_problem plain_problems[PLAIN_PROBLEMS];
 clbake_grid plain_range(const plain_problem *task, cl_int n);
 // In groups of 256 or 32 x 8, rounded up, as a program without clbake launches it.
 clbake_grid plain_grid(const plain_problem *task, cl_int n);
+void plain_launch(clbake_program *program, const plain_problem *task, const clbake_grid *grid, const clbake_buffer d[3],
+                  cl_int n, clbake_error *err);
 size_t plain_bytes(const plain_problem *task, cl_int n);
 // Random elements, which the caller frees.
 void *plain_input(const plain_problem *task, cl_int n, unsigned seed);

@@ -52,6 +52,16 @@ clbake_grid plain_grid(const plain_problem *task, cl_int n)
     return grid;
 }
 
+void plain_launch(clbake_program *program, const plain_problem *task, const clbake_grid *grid, const clbake_buffer d[3],
+                  cl_int n, clbake_error *err)
+{
+    const clbake_arg args[] = {{CLBAKE_ARG_CONST_BUFFER, &d[0], 0},
+                               {CLBAKE_ARG_CONST_BUFFER, &d[1], 0},
+                               {CLBAKE_ARG_BUFFER, &d[2], 0},
+                               {CLBAKE_ARG_VALUE, &n, sizeof n}};
+    clbake_launch(program, task->kernel, grid, args, sizeof args / sizeof *args, err);
+}
+
 size_t plain_bytes(const plain_problem *task, cl_int n)
 {
     return (size_t)n * (size_t)n * (task->type == CLBAKE_DOUBLE ? sizeof(cl_double) : sizeof(cl_float));
