@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs piglit's OpenCL C tests from source and through the layer. A file that passes from source must pass offline.
+# Runs piglit's OpenCL C tests from source and through the layer. A file that passes from source must pass offline,
+# also with each of its fast forms forced.
 #   piglit.sh DRIVER...     EVERY=N takes every Nth file; ONLY=TEXT takes those whose path has the text
 #   piglit.sh --prepare     only bakes packs of PTX into PACKS; with that set, a run bakes nothing
 # shellcheck disable=SC2317 # the functions are called through xargs
@@ -57,6 +58,23 @@ is_refused() {
     "$BUILD/clbake" check "$1" "${options[@]}" 2>&1 | grep 'error: '
 }
 
+# passes_offline DRIVER FILE SETTING: with that setting of CLBAKE_FORMS.
+passes_offline() {
+    local output status
+    output=$(CLBAKE_FORMS=$3 CLBAKE_LOG=1 tester "$1" "$2" "$BUILD/clbake" run --pack "$(pack_of "$2")" --strict --report --)
+    status=$?
+    echo "$output"
+    [ "$status" = 0 ] && grep -aq "$PASSED" <<<"$output" && grep -aq '^clbake: [1-9][0-9]* hit' <<<"$output"
+}
+
+# By default, and with each fast form that a kernel of the file has forced in turn.
+passes_in_every_form() {
+    local most setting
+    most=$("$BUILD/clbake" inspect "$(pack_of "$2")" |
+        awk '/ image, / { split("", forms) } $1 == "form" && ++forms[$2] > most { most++ } END { print most + 0 }')
+    for setting in on $(seq "$most"); do passes_offline "$1" "$2" "$setting" || return; done
+}
+
 # Prints "VERDICT FILE".
 compare() {
     local log
@@ -65,16 +83,15 @@ compare() {
         echo "same $2"
     elif [[ $2 != */fail/* || -n ${PACKS:-} ]] && ! passes_from_source "$1" "$2" >"$log"; then
         echo "unfit $2"
-    elif tester "$1" "$2" "$BUILD/clbake" run --pack "$(pack_of "$2")" --strict --report -- >>"$log" &&
-        [ "$(grep -ac "$PASSED" "$log")" = 2 ] && grep -aq '^clbake: [1-9][0-9]* hit' "$log"; then
-        echo "same $2"
+    elif passes_in_every_form "$1" "$2" >>"$log"; then
+        if grep -aq ': fast form [1-9]' "$log"; then echo "same $2 in forms too"; else echo "same $2"; fi
     else
         echo "FAILED $2, see $log"
         return
     fi
     rm "$log"
 }
-export -f tester pack_of bake passes_from_source is_refused compare
+export -f tester pack_of bake passes_from_source is_refused passes_offline passes_in_every_form compare
 
 show_progress() {
     local line count=0
@@ -96,7 +113,8 @@ for driver in "$@"; do
     xargs -d '\n' -P "$(nproc)" -n 1 bash -c 'compare "$0" "$1"' "$driver" <"$WORK/files" | tee "$WORK/$driver" |
         show_progress
     same=$(grep -c ^same "$WORK/$driver" || true) failed=$(grep -c ^FAILED "$WORK/$driver" || true)
-    echo "$driver: $same of the $((same + failed)) files that pass from source pass offline; $((total - same - failed)) others do not apply"
+    echo "$driver: $same of the $((same + failed)) files that pass from source pass offline," \
+        "$(grep -c 'in forms too$' "$WORK/$driver") of them in fast forms too; $((total - same - failed)) others do not apply"
     if [ "$failed" -eq 0 ] && [ "$same" -gt 0 ]; then record passed; else record failed; fi
 done
 finish
