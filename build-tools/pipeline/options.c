@@ -36,8 +36,9 @@ static bool take_flag(build_options *options, const char *word)
         return false;
     if (flag->goes & TO_CLANG)
         PUSH(&options->front_end, word);
-    // Unlike plain `fast`, this obeys FP_CONTRACT OFF.
-    if (same(word, "-cl-mad-enable"))
+    // The last two imply the first. Unlike plain `fast`, this obeys FP_CONTRACT OFF.
+    if (same(word, "-cl-mad-enable") || same(word, "-cl-unsafe-math-optimizations") ||
+        same(word, "-cl-fast-relaxed-math"))
         ADD(&options->front_end, "-Xclang", "-ffp-contract=fast-honor-pragmas");
     if (flag->goes & TO_DRIVER)
         strings_add_once(&options->driver, word);

@@ -110,3 +110,14 @@ END
         [ "$(on intel run-kernel k.clb "$name" 20)" = '1 1 1 1 1 1 1 1 1 1 0 0 0 0 0 0 0 0 0 0' ]
     done
 }
+
+@test "SPIR-V forbids contraction unless an option allows it" {
+    echo 'kernel void k(global float *x) { float product = x[1] * x[2]; x[get_local_id(0)] = product + x[3]; }' >k.cl
+    clbake compile k.cl -o k.spv
+    spirv-dis k.spv | grep ContractionOff
+    for option in -cl-mad-enable -cl-unsafe-math-optimizations -cl-fast-relaxed-math; do
+        clbake compile k.cl "$option" -o k.spv
+        run -0 spirv-dis k.spv
+        [[ $output != *ContractionOff* ]]
+    done
+}
