@@ -52,10 +52,3 @@ show_plain_form() {
     says "or i1"
     [[ $output != *select* && $output != *nsw* ]]
 }
-
-@test "unoptimised SPIR-V has no helper that keeps a variable in memory" {
-    kernel_of 'pick(out[0])' 'int pick(int i) { int own[] = {i, 2 * i, 3 * i}; return own[i]; }'
-    show_plain_form spirv -cl-opt-disable
-    says "OpTypePointer Function"
-    [[ $output != *OpLifetime* && $output != *%pick* ]]
-}

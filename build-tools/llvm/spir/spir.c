@@ -126,9 +126,7 @@ static void optimise(lowering *job)
 static void write_translator_input(lowering *job)
 {
     LLVMModuleRef module = LLVMCloneModule(job->module);
-    if (job->unoptimised)
-        inline_helpers_with_variables(module);
-    finish_for_spirv(module);
+    finish_for_spirv(module, !job->unoptimised);
     mark_constants_for_spirv(module);
     if (job->debug) {
         put_bitcode(job, "for-spirv-debug", module);

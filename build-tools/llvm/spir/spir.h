@@ -40,13 +40,13 @@ void spell_out_printed_vectors(LLVMModuleRef module);
 
 // ---- For the SPIR-V translator alone
 
-void inline_helpers_with_variables(LLVMModuleRef module);
-void finish_for_spirv(LLVMModuleRef module);
+void finish_for_spirv(LLVMModuleRef module, bool optimised);
 void rewrite_spirv_builtins(LLVMModuleRef module);
 // NULL if it holds an address inside a number.
 LLVMValueRef initialiser_by_indices(LLVMValueRef variable);
 void split_long_tables(LLVMModuleRef module);
 void protect_loaded_values(LLVMValueRef function);
+// Only where the driver optimises: otherwise PoCL 7.1 crashes on a variable of which only the mark is left.
 void mark_starts_of_lives(LLVMValueRef function);
 
 // ---- Building blocks

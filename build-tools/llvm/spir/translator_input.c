@@ -146,7 +146,7 @@ static void point_at_first_characters(LLVMModuleRef module)
     }
 }
 
-void finish_for_spirv(LLVMModuleRef module)
+void finish_for_spirv(LLVMModuleRef module, bool optimised)
 {
     simplify_loops_first(module);
     rewrite_spirv_builtins(module);
@@ -161,7 +161,8 @@ void finish_for_spirv(LLVMModuleRef module)
         if (LLVMIsDeclaration(function))
             continue;
         protect_loaded_values(function);
-        mark_starts_of_lives(function);
+        if (optimised)
+            mark_starts_of_lives(function);
         shape_hinted_loops(function);
         FOR_INSTRUCTIONS (instruction, function) {
             const char *called = callee_of(instruction) ? source_name_of(callee_of(instruction)) : "";
