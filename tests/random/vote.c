@@ -52,7 +52,9 @@ static const char *verdict_on(ballots all, const ballot *cast, size_t function, 
         return NULL;
     if (cast->from_source)
         return "source";
-    if (source && same(hash, hash_of(source, function)))
+    bool source_is_wrong = source && right && !same(hash_of(source, function), right);
+    if (source && (same(hash, hash_of(source, function)) ||
+                   (source_is_wrong && again && same(hash_of(again, function), hash_of(source, function)))))
         return "driver";
     FOR_EACH (each, all)
         if (!right && each->from_source && *hash && same(hash, hash_of(each, function)))
