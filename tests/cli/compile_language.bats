@@ -121,3 +121,8 @@ END
         [[ $output != *ContractionOff* ]]
     done
 }
+
+@test "-g builds where a variable's value is a recast literal" {
+    kernel_of 'part()' 'int part(void) { ushort kept = as_ushort(as_uchar2((ushort)49)); return kept; }'
+    clbake build k.cl -g -o k.clb
+}

@@ -68,6 +68,8 @@ LLVMValueRef call_integer_builtin(LLVMBuilderRef builder, const char *name, bool
                                   LLVMValueRef y);
 // An instruction with this value, which the builder would have folded away.
 LLVMValueRef copy_of(LLVMBuilderRef builder, LLVMValueRef value);
+// Whether a constant is an expression that is no address, or a vector that holds one.
+bool has_arithmetic(LLVMValueRef constant);
 bool is_pointer(LLVMValueRef value);
 // A constant with `rewrite` applied to each of its parts, the innermost first.
 typedef LLVMValueRef constant_rewrite(LLVMValueRef constant, const void *context);

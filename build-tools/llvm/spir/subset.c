@@ -56,7 +56,7 @@ static void remove_hints(LLVMModuleRef module)
     }
 }
 
-static bool has_arithmetic(LLVMValueRef constant)
+bool has_arithmetic(LLVMValueRef constant)
 {
     if (LLVMIsAConstantExpr(constant))
         return !is_pointer(constant);

@@ -45,13 +45,23 @@ static LLVMValueRef debug_expression(LLVMModuleRef module, uint64_t *operations,
     return LLVMMetadataAsValue(LLVMGetGlobalContext(), expression);
 }
 
-// Optimisers describe a variable that they removed by operations that SPIR-V lacks. Its value becomes unknown.
+static bool describes_by_an_expression(LLVMValueRef call)
+{
+    LLVMValueRef wrapped = LLVMGetOperand(call, 0), value = NULL;
+    if (LLVMGetMetadataKind(LLVMValueAsMetadata(wrapped)) == LLVMConstantAsMetadataMetadataKind)
+        LLVMGetMDNodeOperands(wrapped, &value);
+    return value && has_arithmetic(value);
+}
+
+// Optimisers describe a variable that they removed by operations and types that SPIR-V lacks. Its value becomes
+// unknown.
 static void simplify_debug_value(LLVMModuleRef module, LLVMValueRef call)
 {
     enum { DW_OP_CONSTU = 0x10, DW_OP_SWAP = 0x16, DW_OP_XDEREF = 0x18 };
     uint64_t in_private_memory[] = {DW_OP_CONSTU, PRIVATE_SPACE, DW_OP_SWAP, DW_OP_XDEREF};
     LLVMValueRef expression = LLVMGetOperand(call, 2), plain = debug_expression(module, NULL, 0);
-    if (expression == plain || expression == debug_expression(module, in_private_memory, COUNT(in_private_memory)))
+    if ((expression == plain || expression == debug_expression(module, in_private_memory, COUNT(in_private_memory))) &&
+        !describes_by_an_expression(call))
         return;
     LLVMMetadataRef unknown = LLVMValueAsMetadata(LLVMGetUndef(LLVMInt32Type()));
     LLVMSetOperand(call, 0, LLVMMetadataAsValue(LLVMGetGlobalContext(), unknown));
