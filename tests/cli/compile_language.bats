@@ -123,6 +123,6 @@ END
 }
 
 @test "-g builds where a variable's value is a recast literal" {
-    kernel_of 'part()' 'int part(void) { ushort kept = as_ushort(as_uchar2((ushort)49)); return kept; }'
+    echo 'kernel void k(global int *out) { uchar2 pair = as_uchar2((ushort)49); ushort v = as_ushort(pair); out[0] = v; }' >k.cl
     clbake build k.cl -g -o k.clb
 }
