@@ -63,3 +63,14 @@ long_kernel() {
     grep "fast form 1" intel.log
     run ! grep "fast form" pocl.log
 }
+
+@test "random kernels that meet a driver's fault agree in every form" {
+    needs pocl7 intel
+    for seed_and_driver in "779 pocl7" "2296 intel" "2354 intel"; do
+        read -r seed driver <<<"$seed_and_driver"
+        random-forms write "$seed" 1 >k.cl
+        clbake build -w k.cl --require cl_khr_fp64 --target spirv -o k.clb
+        POCL_WORK_GROUP_SPECIALIZATION=0 run -0 on "$driver" random-forms run "$seed" 1 k.clb
+        says "in 1 kernels"
+    done
+}

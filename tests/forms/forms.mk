@@ -6,6 +6,6 @@ $(T)/random-forms: $(call objects,tests/forms/*.c tests/random/types.c tests/ran
 	@mkdir -p $(@D)
 	$(link) -lcjson
 
-gpu-kit: $(T)/random-forms
+test gpu-kit: $(T)/random-forms
 random-forms: all $(T)/random-forms ## compare random kernels' fast forms with their plain ones; BATCHES=FIRST-LAST
 	@tests/forms/run.sh $(DRIVERS)
