@@ -10,6 +10,8 @@ set -euo pipefail
 export PIGLIT=$DEPS/piglit/usr/lib/x86_64-linux-gnu/piglit
 export WORK=$BUILD/conformance PASSED='^PIGLIT: {"result": "pass" }'
 export CLBAKE_CACHE=$WORK/cache # so that one driver's bake serves the next
+# piglit's options follow the driver's version, and a pack serves only the same options.
+[ -z "${PACKS:-}" ] || export PIGLIT_CL_VERSION=1.2
 
 if [ ! -d "$PIGLIT" ]; then
     record_missing piglit "make setup conformance"
