@@ -158,3 +158,13 @@ END
     says sqrt.rn.f32
     [[ $output != *rsqrt* ]]
 }
+
+@test "no minimum or maximum is taken in 16 bits" {
+    needs_ptxas
+    echo 'kernel void k(global short *s, global ushort *u, global char *c) {
+        s[0] = max(s[1], (short)-2); u[0] = min(u[1], u[2]); u[3] = sub_sat(u[4], u[5]); c[0] = min(c[1], c[2]); }' >k.cl
+    clbake compile k.cl --target ptx -o k.ptx
+    grep 'max\.s32' k.ptx
+    run ! grep -E '(min|max)\.[su]16' k.ptx
+    clbake compile k.cl --target sm_90 -o k.cubin
+}

@@ -180,6 +180,16 @@ kernel void exchange_at_barriers(global int *o)
     o[i] = 1000 * old + 100 * other.x + pair.y + shared[(i + 1) % 4].y;
 }
 
+// The maximum is compared with one of its own operands, a zero that is found only once the vectors are taken apart.
+kernel void short_extremes(global int *o)
+{
+    short three = ((global short *)o)[6];
+    short4 all = max(convert_short4((int4)((short)o[1]) < (int4)(5, 6, 7, -99999)), (short4)(three));
+    float x = all.w;
+    o[0] = x < 0 || x > 0 ? as_int(x) : x == 0;
+    o[1] = all.x + all.y + all.z;
+}
+
 // The second helper's array must not take the place of the first's while other items still need that.
 __attribute__((noinline)) int kept_over_a_barrier(int item, int index)
 {

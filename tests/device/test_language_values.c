@@ -30,6 +30,7 @@ static example examples[] = {
     {"late_load", 1, LEAVES(5000)},
     {"exchange_at_barriers", 4, LEAVES(314, 1216, 2118, 3020)},
     {"arrays_in_helpers", 4, LEAVES(103, 1104, 2105, 3106)},
+    {"short_extremes", 1, LEAVES(0x40400000, 9)},
     {"classic_atomics", 3, LEAVES(-3, -2, -1, 0, 44, 0, INT32_MIN + 6, 4)},
     {"double_edges", 1, LEAVES(1, 1)},
     {"prints", 1, LEAVES(5)},

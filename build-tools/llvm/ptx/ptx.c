@@ -212,6 +212,7 @@ static void write_ptx(lowering *job)
     if (!written)
         return;
     buffer text = resolve_stand_ins(format("%.*s", (int)LLVMGetBufferSize(written), LLVMGetBufferStart(written)));
+    text = widen_short_extremes(text);
     LLVMDisposeMemoryBuffer(written);
     put_output(job, "ptx", text.data, text.size);
 }

@@ -36,6 +36,7 @@ buffer resolve_stand_ins(const char *ptx);
 #define LOCAL_ANCHOR "__clbake_anchor"
 void pad_local_variables(LLVMModuleRef module);
 
+buffer widen_short_extremes(buffer ptx);
 // After the last unrolling.
 void hide_strided_counters(LLVMValueRef function);
 // For divisors that are known at load.
