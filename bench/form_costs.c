@@ -47,7 +47,7 @@ static void compare_builds(const char *source)
 
 void bench_form_costs(void)
 {
-    if (getenv("BENCH_FIRST") && access(in_build("helpers"), F_OK) == 0) {
+    if (getenv("BENCH_FIRST") && access(in_build("helpers/clbake-lower"), F_OK) == 0) {
         compare_builds(in_root("kernels/vadd.cl"));
         compare_builds(in_root("bench/kernels.cl"));
         compare_builds(in_darktable("basic.cl"));
