@@ -74,3 +74,13 @@ long_kernel() {
         says "in 1 kernels"
     done
 }
+
+@test "a loop that keeps its last value gets no form for CPUs, and a search for the least does" {
+    printf '%s\n' 'kernel void last(global int *out, global const int *in, int n) { int i = get_global_id(0), kept = 0;' \
+        '    for (int k = n; k > 0; k--) if (k <= n / 2) kept = in[k * n + i];' '    out[i] = kept; }' \
+        'kernel void least(global int *out, global const int *in, int n) { int i = get_global_id(0), best = 99, at = 0;' \
+        '    for (int k = 0; k < n; k++) if (in[k * n + i] < best) best = in[k * n + i], at = k;' '    out[i] = at; }' >k.cl
+    run -0 clbake build -v k.cl --target spirv -o k.clb
+    says "a loop keeps the last value"
+    [ "$(clbake inspect k.clb | awk '$1 == "form" { print $2 }' | sort -u)" = least: ]
+}

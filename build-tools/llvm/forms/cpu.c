@@ -39,6 +39,42 @@ static obstacle check_gain(survey found)
                       found.scalar_only};
 }
 
+static bool is_used_by(LLVMValueRef value, LLVMValueRef (*is_kind)(LLVMValueRef))
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+        if (is_kind(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
+// A value that no trip reads, and that some trips replace; NULL in a search for an extreme, which compares its own.
+static LLVMValueRef last_value_of(control_flow *flow, LLVMBasicBlockRef loop)
+{
+    LLVMValueRef found = NULL;
+    FOR_PHIS (phi, loop) {
+        bool counts = LLVMGetTypeKind(LLVMTypeOf(phi)) == LLVMIntegerTypeKind && step_in_loop(flow, loop, phi);
+        if (counts || !LLVMGetFirstUse(phi))
+            continue;
+        if (is_used_by(phi, LLVMIsACmpInst))
+            return NULL;
+        if (has_one_use(phi) && (is_used_by(phi, LLVMIsAPHINode) || is_used_by(phi, LLVMIsASelectInst)))
+            found = phi;
+    }
+    return found;
+}
+
+// Intel's runtime vectorises such a loop where a lane runs alone, and can keep the wrong trip's value.
+static obstacle check_last_values(const item_code *item)
+{
+    control_flow *flow = control_flow_of(item->function);
+    LLVMValueRef found = NULL;
+    FOR_BLOCKS (block, flow)
+        if (!found && loop_around(flow, block) == block && is_innermost(flow, block))
+            found = last_value_of(flow, block);
+    control_flow_free(flow);
+    return (obstacle){found ? "a loop keeps the last value that passes a test" : NULL, found};
+}
+
 static void describe_to_driver(const draft *made)
 {
     LLVMValueRef function = made->code.function;
@@ -64,6 +100,7 @@ static void add_forms(form_set *set, const item_code *item)
     survey found = survey_tile(item, lanes);
     lanes = size_tile(lanes, found);
     obstacle loss = check_gain(found), last = loss.reason ? loss : survey_tile(item, lanes).obstacle;
+    last = last.reason ? last : check_last_values(item);
     if (last.reason) {
         set->obstacle = last;
         return;
